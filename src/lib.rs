@@ -1,0 +1,5 @@
+//! A Vibescript interpreter that runs untrusted scripts under step, memory and recursion quotas.
+//!
+//! `docs/architecture.md` explains how the modules fit together.
+
+pub mod syntax;
