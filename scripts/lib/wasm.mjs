@@ -1,0 +1,76 @@
+// Compiles the crate to a .wasm file, with JavaScript glue that can be instantiated more than once.
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ensureRust, WASM_TARGET } from "./setup.mjs";
+import { announce, root, run } from "./shell.mjs";
+import { whenStale } from "./stamp.mjs";
+
+/** @typedef {{ name: "core" | "tools", folder: string, features: string, optimizeFor: "speed" | "size" }} Variant */
+
+/** @satisfies {Record<string, Variant>} */
+export const variants = {
+  core: { name: "core", folder: "pkg/dist", features: "", optimizeFor: "speed" },
+  tools: { name: "tools", folder: "pkg/dist", features: "tools", optimizeFor: "size" },
+  "test-hooks": { name: "core", folder: "pkg/test-hooks", features: "test-hooks", optimizeFor: "speed" },
+};
+
+/**
+ * wasm-bindgen keeps its one instance in module variables. Wrapped in a function, each call gets its own, so that an
+ * instance that has trapped or grown large can be dropped whole. The asynchronous loaders at the end are left out.
+ * @param {string} glue
+ */
+function asFactory(glue) {
+  const end = glue.indexOf("async function __wbg_load(");
+  if (end < 0 || /^import /m.test(glue)) throw new Error("wasm-bindgen's output does not have the expected shape");
+  const body = glue.slice(0, end);
+  const names = [...body.matchAll(/^export (?:class|function|const) (\w+)/gm)].map(([, name]) => name);
+  return `export function instantiate(module) {
+${body.replace(/^export /gm, "")}
+const raw = __wbg_finalize_init(new WebAssembly.Instance(module, __wbg_get_imports()), module);
+return { memory: raw.memory, raw, ${names.join(", ")} };
+}
+`;
+}
+
+/** @param {string} name */
+function factoryTypes(name) {
+  return `import type * as bindings from "./${name}.bindings.js";
+export type * from "./${name}.bindings.js";
+export type Exports = Omit<typeof bindings, "default" | "initSync"> & { memory: WebAssembly.Memory; raw: bindings.InitOutput };
+export function instantiate(module: WebAssembly.Module): Exports;
+`;
+}
+
+/**
+ * Writes FOLDER/NAME.wasm and FOLDER/glue/NAME.js.
+ * @param {Variant} variant
+ * @param {"release" | "profile" | "quick"} mode `profile` is `release` with function names kept.
+ */
+export function buildWasm({ name, folder, features, optimizeFor }, mode) {
+  const inputs = ["src", "Cargo.toml", "Cargo.lock", ".cargo", "scripts/lib/wasm.mjs"];
+  return whenStale({ stamp: `${folder}/glue/${name}.stamp`, inputs, settings: mode }, () => {
+    ensureRust();
+    announce(`Building ${folder}/${name}.wasm (${mode})`);
+    const profile = mode === "quick" ? "quick" : "release";
+    const small = optimizeFor === "size";
+    const target = ["--target-dir", "target", "--target", WASM_TARGET, "--profile", profile, "--features", features];
+    const rustcFlags = small && mode !== "quick" ? ["--", "-Copt-level=s"] : [];
+    // `cargo build` skips link-time optimization for a crate that is also an rlib.
+    run("cargo", ["rustc", "--quiet", "--lib", "--crate-type", "cdylib", ...target, ...rustcFlags]);
+
+    const output = join(root, "target", WASM_TARGET, profile);
+    const bound = join(output, "bound");
+    const flags = ["--target", "web", "--omit-default-module-path", "--remove-producers-section", "--out-name", name];
+    run("wasm-bindgen", [...flags, "--out-dir", bound, join(output, "vibescript.wasm")]);
+
+    const glue = join(root, folder, "glue");
+    mkdirSync(glue, { recursive: true });
+    writeFileSync(join(glue, `${name}.js`), asFactory(readFileSync(join(bound, `${name}.js`), "utf8")));
+    writeFileSync(join(glue, `${name}.d.ts`), factoryTypes(name));
+    copyFileSync(join(bound, `${name}.d.ts`), join(glue, `${name}.bindings.d.ts`));
+
+    const [plain, shipped] = [join(bound, `${name}_bg.wasm`), join(root, folder, `${name}.wasm`)];
+    if (mode === "quick") copyFileSync(plain, shipped);
+    else run("wasm-opt", [small ? "-Oz" : "-O3", ...(mode === "profile" ? ["-g"] : []), plain, "-o", shipped]);
+  });
+}
