@@ -11,13 +11,13 @@ use super::Span;
 pub type Body<'a> = &'a [Node<'a>];
 
 /// A statement or an expression; the parser has already refused a statement where only an expression may stand.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
     pub kind: NodeKind<'a>,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum NodeKind<'a> {
     Nil,
     Bool(bool),
