@@ -64,9 +64,7 @@ function bundleLibrary(entry, variant, runtime, prefix = "") {
 function bundleCommand() {
   return build({
     ...common,
-    entryPoints: ["main.ts", "worker.ts"]
-      .map((name) => `pkg/src/cli/${name}`)
-      .filter((path) => existsSync(join(root, path))),
+    entryPoints: ["pkg/src/cli/main.ts", "pkg/src/cli/*-worker.ts"],
     outdir: "pkg/dist/cli",
     platform: "node",
     format: "esm",
@@ -98,7 +96,7 @@ export async function bundlePackage(core, tools) {
       ? ["lazy.js", "lazy.cjs"].map((file) => bundleLibrary("entry/lazy.ts", core, { file, loader: "" }))
       : []),
     ...(has(tools, "tools.ts") ? runtimes.map((runtime) => bundleLibrary("tools.ts", tools, runtime, "tools-")) : []),
-    bundleCommand(),
+    existsSync(join(root, "pkg/src/cli")) && bundleCommand(),
   ]);
   writeTypes();
 }

@@ -1,9 +1,11 @@
 // Compiles the crate to a .wasm file, with JavaScript glue that can be instantiated more than once.
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { ensureRust, WASM_TARGET } from "./setup.mjs";
 import { announce, root, run } from "./shell.mjs";
 import { whenStale } from "./stamp.mjs";
+
+export const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR || "target");
 
 /** @typedef {{ name: "core" | "tools", folder: string, features: string, optimizeFor: "speed" | "size" }} Variant */
 
@@ -53,12 +55,21 @@ export function buildWasm({ name, folder, features, optimizeFor }, mode) {
     announce(`Building ${folder}/${name}.wasm (${mode})`);
     const profile = mode === "quick" ? "quick" : "release";
     const small = optimizeFor === "size";
-    const target = ["--target-dir", "target", "--target", WASM_TARGET, "--profile", profile, "--features", features];
+    const target = [
+      "--target-dir",
+      targetFolder,
+      "--target",
+      WASM_TARGET,
+      "--profile",
+      profile,
+      "--features",
+      features,
+    ];
     const rustcFlags = small && mode !== "quick" ? ["--", "-Copt-level=s"] : [];
     // `cargo build` skips link-time optimization for a crate that is also an rlib.
     run("cargo", ["rustc", "--quiet", "--lib", "--crate-type", "cdylib", ...target, ...rustcFlags]);
 
-    const output = join(root, "target", WASM_TARGET, profile);
+    const output = join(targetFolder, WASM_TARGET, profile);
     const bound = join(output, "bound");
     const flags = ["--target", "web", "--omit-default-module-path", "--remove-producers-section", "--out-name", name];
     run("wasm-bindgen", [...flags, "--out-dir", bound, join(output, "vibescript.wasm")]);
