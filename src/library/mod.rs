@@ -1,0 +1,26 @@
+//! The builtins. Each is declared once, with `members!`, in a file for its topic; `registry` lists those files.
+
+#[macro_use]
+mod member;
+
+mod context;
+#[macro_use]
+mod params;
+mod registry;
+pub mod task;
+
+// Collections, numbers and operators.
+
+// Text.
+
+// Regular expressions.
+
+// Time, money and randomness.
+
+// Types.
+
+pub use context::*;
+pub use member::*;
+pub use params::*;
+pub use registry::*;
+pub use task::{Block, defer};

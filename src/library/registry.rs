@@ -1,0 +1,129 @@
+//! Which builtins belong to which kind of value, and finding one by name.
+
+use std::cell::OnceCell;
+
+use super::Member;
+use crate::value::Kind;
+
+type Tables = &'static [&'static [Member]];
+
+/// What a builtin is a member of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Kind(Kind),
+    /// Every value.
+    Universal,
+    /// The functions that a bare name reaches.
+    Global,
+    /// One of `NAMESPACES`, by position.
+    Namespace(usize),
+}
+
+pub const NAMESPACES: [&str; 7] = ["Duration", "Hash", "JSON", "Math", "Regex", "Regexp", "Time"];
+
+macro_rules! tables {
+    ($($table:expr),* $(,)?) => {{
+        static TABLES: Tables = &[$($table),*];
+        TABLES
+    }};
+}
+
+impl Owner {
+    pub fn namespace(name: &[u8]) -> Option<Self> {
+        NAMESPACES.iter().position(|known| known.as_bytes() == name).map(Self::Namespace)
+    }
+
+    fn tables(self) -> Tables {
+        match self {
+            Self::Kind(Kind::Nil) => tables![],
+
+            Self::Kind(Kind::Bool) => tables![],
+
+            Self::Kind(Kind::Int) => tables![],
+
+            Self::Kind(Kind::Float) => tables![],
+
+            Self::Kind(Kind::Array) => tables![],
+
+            Self::Kind(Kind::Hash) => tables![],
+
+            Self::Kind(Kind::Range) => tables![],
+
+            Self::Kind(Kind::Enum) => tables![],
+
+            Self::Kind(Kind::EnumMember) => tables![],
+
+            Self::Kind(Kind::Error) => tables![],
+
+            Self::Kind(Kind::String) => tables![],
+
+            Self::Kind(Kind::Symbol) => tables![],
+
+            Self::Kind(Kind::Regex) => tables![],
+
+            Self::Kind(Kind::Match) => tables![],
+
+            Self::Kind(Kind::Money) => tables![],
+
+            Self::Kind(Kind::Duration) => tables![],
+
+            Self::Kind(Kind::Time) => tables![],
+
+            Self::Kind(Kind::Instance | Kind::Class | Kind::Type | Kind::Namespace | Kind::Function) => &[],
+
+            Self::Universal => tables![],
+
+            Self::Global => tables![
+                // Control and conversion.
+
+                // Output and formatting.
+
+                // Money, the clock and randomness.
+            ],
+
+            Self::Namespace(position) => match NAMESPACES[position] {
+                "Duration" => tables![],
+
+                "Hash" => tables![],
+
+                "JSON" => tables![],
+
+                "Math" => tables![],
+
+                "Regex" => tables![],
+
+                "Regexp" => tables![],
+
+                _ => tables![],
+            },
+        }
+    }
+
+    /// This owner's own members, in the order of their declaration.
+    pub fn members(self) -> impl Iterator<Item = &'static Member> {
+        self.tables().iter().copied().flatten()
+    }
+
+    pub fn find(self, name: &[u8]) -> Option<&'static Member> {
+        type Index = foldhash::HashMap<&'static [u8], &'static Member>;
+        const OWNERS: usize = Kind::ALL.len() + 2 + NAMESPACES.len();
+        thread_local! {
+            static INDEXES: [OnceCell<Index>; OWNERS] = const { [const { OnceCell::new() }; OWNERS] };
+        }
+        let position = match self {
+            Self::Kind(kind) => kind as usize,
+            Self::Universal => Kind::ALL.len(),
+            Self::Global => Kind::ALL.len() + 1,
+            Self::Namespace(position) => Kind::ALL.len() + 2 + position,
+        };
+        let index = || {
+            self.members().flat_map(|member| member.names.iter().map(move |name| (name.as_bytes(), member))).collect()
+        };
+        INDEXES.with(|indexes| indexes[position].get_or_init(index).get(name).copied())
+    }
+}
+
+/// A member of the kind, or else a universal one.
+pub fn find_member(kind: Kind, name: &[u8]) -> Option<&'static Member> {
+    Owner::Kind(kind).find(name).or_else(|| Owner::Universal.find(name))
+}

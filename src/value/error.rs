@@ -1,0 +1,147 @@
+//! Why a run, or a part of it, failed.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::*;
+use crate::quota::Halt;
+pub use crate::syntax::ast::ErrorClass;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure on its way to a `rescue` clause or the host. It is one pointer wide, to keep results small.
+pub struct Error(Box<Failure>);
+
+#[derive(Clone)]
+pub struct Failure {
+    pub class: ErrorClass,
+    /// Empty for a halt, which the host words.
+    pub message: Str,
+    pub cause: Cause,
+    /// Added by the VM when the error is first raised.
+    pub trace: Option<Rc<dyn Trace>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The script raised it, or misused something.
+    Script,
+    /// The recursion limit: the one quota that a script may rescue.
+    Recursion,
+    /// A capability threw. The number is the host's own, to find what was thrown.
+    Host(u32),
+    Halt(Halt),
+}
+
+/// Where an error was raised. Turning it into text waits until somebody asks.
+pub trait Trace {
+    fn depth(&self) -> usize;
+    /// Frame 0 is the innermost.
+    fn frame(&self, index: usize) -> Location;
+    /// The source around the innermost frame's position.
+    fn code_frame(&self) -> String;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub function: String,
+    /// A required file's path, or the name that the host gave the main script.
+    pub file: Option<String>,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Built-in messages are cut to this many bytes.
+const LONGEST_MESSAGE: usize = 2048;
+
+impl Error {
+    #[cold]
+    pub fn new(class: ErrorClass, message: fmt::Arguments) -> Self {
+        let mut text = Clipped(String::new());
+        if fmt::write(&mut text, message).is_err() {
+            text.0.push('…');
+        }
+        Str::new(text.0).map_or_else(|halt| halt, |message| Self::raised(class, message))
+    }
+
+    /// An error with a message of the script's own, which is kept whole.
+    #[cold]
+    pub fn raised(class: ErrorClass, message: Str) -> Self {
+        Failure { class, message, cause: Cause::Script, trace: None }.into()
+    }
+
+    pub fn caused_by(mut self, cause: Cause) -> Self {
+        if self.halt().is_none() {
+            self.cause = cause;
+        }
+        self
+    }
+
+    pub fn halt(&self) -> Option<Halt> {
+        if let Cause::Halt(halt) = self.cause { Some(halt) } else { None }
+    }
+
+    pub fn into_failure(self) -> Failure {
+        *self.0
+    }
+}
+
+/// Refuses text beyond `LONGEST_MESSAGE`, which stops the formatting too.
+struct Clipped(String);
+
+impl fmt::Write for Clipped {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let fitting = text.floor_char_boundary(LONGEST_MESSAGE - self.0.len());
+        self.0.push_str(&text[..fitting]);
+        if fitting < text.len() { Err(fmt::Error) } else { Ok(()) }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self(Box::new(failure))
+    }
+}
+
+impl From<Halt> for Error {
+    #[cold]
+    #[inline(never)]
+    fn from(halt: Halt) -> Self {
+        Failure { class: ErrorClass::Limit, message: Str::EMPTY, cause: Cause::Halt(halt), trace: None }.into()
+    }
+}
+
+impl std::ops::Deref for Error {
+    type Target = Failure;
+
+    fn deref(&self) -> &Failure {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Error {
+    fn deref_mut(&mut self) -> &mut Failure {
+        &mut self.0
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} ({:?}): {}", self.class.name(), self.cause, self.message)
+    }
+}
+
+/// Makes an error: `error!("no {name}")` is a `RuntimeError`, `error!(Argument: "…")` names another class.
+#[macro_export]
+macro_rules! error {
+    ($class:ident: $($message:tt)+) => {
+        $crate::value::Error::new($crate::value::ErrorClass::$class, format_args!($($message)+))
+    };
+    ($($message:tt)+) => { $crate::error!(Runtime: $($message)+) };
+}
+
+/// Returns the error that `error!` would make.
+#[macro_export]
+macro_rules! fail {
+    ($($error:tt)+) => { return Err($crate::error!($($error)+)) };
+}
