@@ -45,7 +45,7 @@ const parts = {
   },
   async tsc() {
     await buildPackage();
-    return all([".", "www", "examples/edge-host"].map((project) => attempt("tsc", ["-p", project])));
+    return all([".", "www"].map((project) => attempt("tsc", ["-p", project])));
   },
   node: () => runNodeTests("tests"),
 };

@@ -1,0 +1,3 @@
+const { Sandbox } = require("vibescript-sandbox");
+
+import("./exercise.js").then(async ({ exercise }) => console.log(JSON.stringify(await exercise({ Sandbox }))));
