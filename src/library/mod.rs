@@ -10,6 +10,11 @@ mod registry;
 pub mod task;
 
 // Collections, numbers and operators.
+pub mod compare;
+pub mod index;
+pub mod numbers;
+pub mod operators;
+pub mod record;
 
 // Text.
 
