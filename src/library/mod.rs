@@ -17,6 +17,9 @@ pub mod operators;
 pub mod record;
 
 // Text.
+pub mod format;
+pub mod render;
+pub mod strings;
 
 // Regular expressions.
 
