@@ -34,7 +34,7 @@ function installRustWithRustup() {
   const home = join(cache, "rustup");
   const parts = ["--profile", "minimal", "--component", "clippy,rustfmt", "--target", WASM_TARGET];
   const args = ["toolchain", "install", RUST_VERSION, ...parts, "--no-self-update"];
-  if (!attempt("rustup", args, { env: { RUSTUP_HOME: home } })) return false;
+  if (!attempt("rustup", args, { env: { RUSTUP_HOME: home, RUST_BACKTRACE: "0" } })) return false;
   const toolchain = readdirSync(join(home, "toolchains")).find((name) => name.startsWith(RUST_VERSION));
   symlinkSync(join(home, "toolchains", String(toolchain)), rustFolder, "junction");
   return true;
@@ -43,6 +43,7 @@ function installRustWithRustup() {
 function installRustWithConda() {
   const conda = which("micromamba", "mamba", "conda");
   if (!conda) return false;
+  announce("Using conda-forge's Rust, since rustup's cannot be had");
   const packages = [`rust=${RUST_VERSION}`, `rust-std-${WASM_TARGET}=${RUST_VERSION}`];
   return attempt(conda, ["create", "-yq", "-p", rustFolder, "--override-channels", "-c", "conda-forge", ...packages]);
 }
