@@ -22,6 +22,7 @@ pub mod render;
 pub mod strings;
 
 // Regular expressions.
+pub mod regex;
 
 // Time, money and randomness.
 

@@ -55,13 +55,13 @@ impl Owner {
 
             Self::Kind(Kind::Error) => tables![],
 
-            Self::Kind(Kind::String) => tables![],
+            Self::Kind(Kind::String) => tables![super::regex::SEARCHING, super::regex::SUBSTITUTION,],
 
             Self::Kind(Kind::Symbol) => tables![],
 
-            Self::Kind(Kind::Regex) => tables![],
+            Self::Kind(Kind::Regex) => tables![super::regex::REGEX],
 
-            Self::Kind(Kind::Match) => tables![],
+            Self::Kind(Kind::Match) => tables![super::regex::MATCH_DATA],
 
             Self::Kind(Kind::Money) => tables![],
 
@@ -90,9 +90,9 @@ impl Owner {
 
                 "Math" => tables![],
 
-                "Regex" => tables![],
+                "Regex" => tables![super::regex::REGEX_FUNCTIONS],
 
-                "Regexp" => tables![],
+                "Regexp" => tables![super::regex::REGEXP_FUNCTIONS],
 
                 _ => tables![],
             },
