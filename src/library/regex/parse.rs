@@ -96,10 +96,12 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    #[inline(never)]
     fn eat(&mut self, expected: &str) -> bool {
         self.rest.strip_prefix(expected).map(|rest| self.rest = rest).is_some()
     }
 
+    #[inline(never)]
     fn next(&mut self) -> Option<char> {
         let mut chars = self.rest.chars();
         let next = chars.next();
@@ -108,6 +110,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes up to `most` ASCII characters that pass a test.
+    #[inline(never)]
     fn take_while(&mut self, most: usize, passes: fn(&u8) -> bool) -> &'a str {
         let taken;
         (taken, self.rest) = self.rest.split_at(self.rest.bytes().take(most).take_while(passes).count());

@@ -1,5 +1,7 @@
 //! Sets of characters: as ranges while a pattern is read, and in a form that is quick to test while it runs.
 
+use std::collections::BinaryHeap;
+
 use super::unicode;
 use crate::value::char_width;
 
@@ -11,8 +13,9 @@ pub struct Ranges(pub Vec<(u32, u32)>);
 
 impl Ranges {
     /// The union of any ranges.
-    pub fn of(mut ranges: Vec<(u32, u32)>) -> Self {
-        ranges.sort_unstable();
+    pub fn of(ranges: Vec<(u32, u32)>) -> Self {
+        // A heapsort is a tenth of the code of `sort_unstable`.
+        let ranges = BinaryHeap::from(ranges).into_sorted_vec();
         let mut merged = Self::default();
         ranges.into_iter().for_each(|(first, last)| merged.append(first, last));
         merged

@@ -34,6 +34,7 @@ fn words(list: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Whether two names are the same but for case and separators.
+#[inline(never)]
 fn same_name(left: &[u8], right: &[u8]) -> bool {
     fn letters(name: &[u8]) -> impl Iterator<Item = u8> {
         name.iter().filter(|byte| !matches!(byte, b' ' | b'_' | b'-')).map(u8::to_ascii_lowercase)
@@ -85,6 +86,7 @@ static FOLDS: LazyLock<Vec<(u32, u32)>> = LazyLock::new(|| {
 });
 
 /// The entries of `FOLDS` from `first` to `last`.
+#[inline(never)]
 pub fn folds_within(first: u32, last: u32) -> &'static [(u32, u32)] {
     let from_first = &FOLDS[FOLDS.partition_point(|(char, _)| *char < first)..];
     &from_first[..from_first.partition_point(|(char, _)| *char <= last)]
