@@ -49,7 +49,7 @@ export function instantiate(module: WebAssembly.Module): Exports;
  * @param {"release" | "profile" | "quick"} mode `profile` is `release` with function names kept.
  */
 export function buildWasm({ name, folder, features, optimizeFor }, mode) {
-  const inputs = ["src", "build.rs", "Cargo.toml", "Cargo.lock", ".cargo", "scripts/lib/wasm.mjs"];
+  const inputs = ["src", "build", "Cargo.toml", "Cargo.lock", ".cargo", "scripts/lib/wasm.mjs"];
   return whenStale({ stamp: `${folder}/glue/${name}.stamp`, inputs, settings: mode }, () => {
     ensureRust();
     announce(`Building ${folder}/${name}.wasm (${mode})`);

@@ -25,6 +25,11 @@ pub mod strings;
 pub mod regex;
 
 // Time, money and randomness.
+pub mod domain;
+mod duration;
+mod money;
+mod random;
+pub mod time;
 
 // Types.
 

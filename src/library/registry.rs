@@ -39,11 +39,11 @@ impl Owner {
 
             Self::Kind(Kind::Bool) => tables![],
 
-            Self::Kind(Kind::Int) => tables![],
+            Self::Kind(Kind::Int) => tables![super::duration::UNITS],
 
             Self::Kind(Kind::Float) => tables![],
 
-            Self::Kind(Kind::Array) => tables![],
+            Self::Kind(Kind::Array) => tables![super::random::SAMPLING],
 
             Self::Kind(Kind::Hash) => tables![],
 
@@ -63,11 +63,19 @@ impl Owner {
 
             Self::Kind(Kind::Match) => tables![super::regex::MATCH_DATA],
 
-            Self::Kind(Kind::Money) => tables![],
+            Self::Kind(Kind::Money) => tables![super::money::MEMBERS, super::domain::COMMON],
 
-            Self::Kind(Kind::Duration) => tables![],
+            Self::Kind(Kind::Duration) => {
+                tables![super::duration::MEMBERS, super::domain::COMMON, super::domain::EQUALITY]
+            }
 
-            Self::Kind(Kind::Time) => tables![],
+            Self::Kind(Kind::Time) => tables![
+                super::time::FIELDS,
+                super::time::CONVERSIONS,
+                super::time::FORMATS,
+                super::domain::COMMON,
+                super::domain::EQUALITY
+            ],
 
             Self::Kind(Kind::Instance | Kind::Class | Kind::Type | Kind::Namespace | Kind::Function) => &[],
 
@@ -79,10 +87,13 @@ impl Owner {
                 // Output and formatting.
 
                 // Money, the clock and randomness.
+                super::money::FUNCTIONS,
+                super::time::CLOCK,
+                super::random::FUNCTIONS,
             ],
 
             Self::Namespace(position) => match NAMESPACES[position] {
-                "Duration" => tables![],
+                "Duration" => tables![super::duration::CONSTRUCTORS],
 
                 "Hash" => tables![],
 
@@ -94,7 +105,7 @@ impl Owner {
 
                 "Regexp" => tables![super::regex::REGEXP_FUNCTIONS],
 
-                _ => tables![],
+                _ => tables![super::time::CONSTRUCTORS],
             },
         }
     }

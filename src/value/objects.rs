@@ -79,8 +79,9 @@ pub enum Zone {
     /// A fixed offset, which is also the zone's name. `-00:00` is told apart from `+00:00`.
     Fixed {
         negative: bool,
+        seconds: u32,
     },
-    /// A zone of the bundled database, by its position there.
+    /// A zone of the bundled database, by the position of its history there.
     Named(u16),
 }
 

@@ -1,4 +1,4 @@
-//! General categories, scripts and simple case folding, read from the tables that `build.rs` packs.
+//! General categories, scripts and simple case folding, read from the tables that `build/unicode.rs` packs.
 
 use std::sync::LazyLock;
 

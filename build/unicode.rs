@@ -2,20 +2,15 @@
 //!
 //! Each table is a series of pairs of numbers, in base 128 with the lowest digit first.
 
-use std::path::Path;
-use std::{env, fs};
-
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 use unicode_script::{Script, UnicodeScript};
+
+use crate::{pack, write};
 
 const CODE_POINTS: usize = 0x11_0000;
 const CATEGORIES: &str = "Cn Cs Cc Cf Co Ll Lm Lo Lt Lu Mc Me Mn Nd Nl No Pc Pd Pe Pf Pi Po Ps Sc Sk Sm So Zl Zp Zs";
 
-fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
-    let folder = env::var("OUT_DIR").expect("Cargo names the output folder");
-    let write = |name: &str, bytes: &[u8]| fs::write(Path::new(&folder).join(name), bytes).expect("it is writable");
-
+pub fn write_tables() {
     let names: Vec<&str> = CATEGORIES.split(' ').collect();
     let mut categories = vec![0; CODE_POINTS];
     // The first two are the unassigned code points and the surrogates, which no text holds.
@@ -68,16 +63,4 @@ fn folds(chars: impl Iterator<Item = char>) -> Vec<u8> {
         }
     }
     pack(numbers)
-}
-
-fn pack(numbers: impl IntoIterator<Item = usize>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for mut number in numbers {
-        while number >= 0x80 {
-            bytes.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        bytes.push(number as u8);
-    }
-    bytes
 }

@@ -1,0 +1,162 @@
+//! What money, durations and times have in common: arithmetic, order and text.
+
+use std::cmp::Ordering;
+
+use super::duration::truncated;
+use super::time::written;
+use super::{Described, NoBlock};
+use crate::syntax::ast::BinaryOp::{self, Add, Divide, Modulo, Multiply, Subtract};
+use crate::value::*;
+use crate::{error, fail};
+
+/// `+ - * / %` with money, a duration or a time on either side. `None` if the operator means nothing for the pair and
+/// there is no advice to give.
+pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    match (op, left.view(), right.view()) {
+        (_, View::Money(money), other) | (Add | Multiply, other, View::Money(money)) => on_money(op, money, other),
+        (_, View::Time(time), other) | (Add, other, View::Time(time)) => on_time(op, time, other),
+        (_, View::Duration(duration), other) | (Add | Multiply, other, View::Duration(duration)) => {
+            on_duration(op, duration.seconds, other)
+        }
+        _ => Ok(None),
+    }
+}
+
+#[inline]
+fn on_money(op: BinaryOp, money: &Money, other: View) -> Result<Option<Value>> {
+    let cents = match (op, other) {
+        (Add, View::Money(other)) if other.currency == money.currency => money.cents.checked_add(other.cents),
+        (Subtract, View::Money(other)) if other.currency == money.currency => money.cents.checked_sub(other.cents),
+        (Multiply, View::Int(factor)) => money.cents.checked_mul(factor),
+        (Divide, View::Int(0)) => return Err(divided_by_zero()),
+        (Divide, View::Int(divisor)) => money.cents.checked_div(divisor),
+        (Multiply | Divide, View::BigInt(_)) => None,
+        (_, other) => return money_advice(op, money, other).map_or(Ok(None), Err),
+    };
+    Value::new(money.with_cents(cents)?).map(Some)
+}
+
+#[cold]
+fn money_advice(op: BinaryOp, money: &Money, other: View) -> Option<Error> {
+    let code = money.code();
+    Some(match (op, other) {
+        (Add | Subtract, View::Money(other)) => {
+            error!("cannot mix {code} and {}; convert one amount first, with money_cents", other.code())
+        }
+        (Add | Subtract, View::Int(_) | View::Float(_)) => error!(
+            "cannot mix money and a plain number; write the amount as money(\"5.00 {code}\"), \
+             and start a total from money(\"0 {code}\"), as in `prices.sum(money(\"0 {code}\"))`"
+        ),
+        (Multiply | Divide, View::Float(_)) => error!(
+            "money is exact, so it is multiplied and divided only by ints; for 90%, write `price * 90 / 100`, \
+             or to round to the nearest cent, `money_cents((price.cents * 0.9).round, price.currency)`"
+        ),
+        (Divide, View::Money(_)) => error!("cannot divide money by money; for a ratio, write `a.cents.to_f / b.cents`"),
+        (Modulo, View::Int(_)) => error!("money has no %; what is left after sharing by n is `total - total / n * n`"),
+        _ => return None,
+    })
+}
+
+#[inline]
+fn on_time(op: BinaryOp, time: &Time, other: View) -> Result<Option<Value>> {
+    let shifted = match (op, other) {
+        (Add, View::Int(seconds) | View::Duration(&Duration { seconds })) => time.shifted(seconds, 0),
+        (Subtract, View::Int(seconds) | View::Duration(&Duration { seconds })) => {
+            time.shifted(seconds.saturating_neg(), 0)
+        }
+        (Add, View::Float(seconds)) => time.shifted_by_float(seconds),
+        (Subtract, View::Float(seconds)) => time.shifted_by_float(-seconds),
+        (Add | Subtract, View::BigInt(_)) => time.shifted(i64::MAX, 0),
+        (Subtract, View::Time(earlier)) => return Value::float(time.seconds_since(earlier)).map(Some),
+        (Add, View::Time(_)) => fail!("cannot add two times; add a duration, as in `time + 2.hours`"),
+        _ => return Ok(None),
+    };
+    Value::new(shifted?).map(Some)
+}
+
+fn on_duration(op: BinaryOp, seconds: i64, other: View) -> Result<Option<Value>> {
+    let seconds = match (op, other) {
+        (Add, View::Int(more) | View::Duration(&Duration { seconds: more })) => seconds.checked_add(more),
+        (Subtract, View::Int(less) | View::Duration(&Duration { seconds: less })) => seconds.checked_sub(less),
+        (Add, View::Float(more)) => truncated(more).and_then(|more| seconds.checked_add(more)),
+        (Subtract, View::Float(less)) => truncated(less).and_then(|less| seconds.checked_sub(less)),
+        (Multiply, View::Int(factor)) => seconds.checked_mul(factor),
+        (Multiply, View::Float(factor)) => truncated(libm::round(seconds as f64 * factor)),
+        (Divide, View::Int(0) | View::Float(0.0)) | (Divide | Modulo, View::Duration(Duration { seconds: 0 })) => {
+            return Err(divided_by_zero());
+        }
+        (Divide, View::Int(divisor)) => seconds.checked_div(divisor),
+        (Divide, View::Float(divisor)) if divisor.is_finite() => truncated(libm::round(seconds as f64 / divisor)),
+        (Divide, View::Duration(divisor)) => return Value::float(seconds as f64 / divisor.seconds as f64).map(Some),
+        (Modulo, View::Duration(divisor)) => Some(seconds.wrapping_rem(divisor.seconds)),
+        (Add | Subtract | Multiply | Divide, View::BigInt(_) | View::Float(_)) => None,
+        _ => return Ok(None),
+    };
+    Value::new(Duration::checked(seconds)?).map(Some)
+}
+
+#[cold]
+fn divided_by_zero() -> Error {
+    error!(ZeroDivision: "division by zero")
+}
+
+/// The order of two times, two durations, or two amounts of one currency.
+pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    match (left.view(), right.view()) {
+        (View::Money(left), View::Money(right)) if left.currency == right.currency => {
+            Some(left.cents.cmp(&right.cents))
+        }
+        (View::Duration(left), View::Duration(right)) => Some(left.seconds.cmp(&right.seconds)),
+        (View::Time(left), View::Time(right)) => Some(left.instant().cmp(&right.instant())),
+        _ => None,
+    }
+}
+
+/// Writes money, a duration or a time, and nothing for any other value.
+pub fn write_text(out: &mut TextBuf, value: &Value) -> Result<()> {
+    match value.view() {
+        View::Money(money) => money.write(out),
+        View::Duration(duration) => duration.write(out),
+        View::Time(time) => time.write_rfc3339(out, None),
+        _ => Ok(()),
+    }
+}
+
+members! { COMMON;
+    /// The text that interpolation and `puts` show.
+    ///
+    ///     money("5 EUR").to_s       # => "5.00 EUR"
+    ///     90.minutes.to_s           # => "5400s"
+    ///     Time.utc(2024, 5, 6).to_s # => "2024-05-06T00:00:00Z"
+    "to_s" | "string" | "inspect" fn(value: &Value, _block: NoBlock) -> Str {
+        written(|out| write_text(out, value))
+    }
+
+    /// Whether the value is at least `low` and at most `high`, which are of its own kind.
+    ///
+    ///     money("5 EUR").between?(money("1 EUR"), money("5 EUR")) # => true
+    ///     90.seconds.between?(1.minute, 2.minutes)                # => true
+    ///     Time.utc(2024).between?(Time.utc(2025), Time.utc(2026)) # => false
+    "between?" fn(value: &Value, low: &Value, high: &Value, _block: NoBlock) -> bool {
+        let against = |bound| order(value, bound).ok_or_else(|| incomparable(value, bound));
+        Ok(against(low)?.is_ge() && against(high)?.is_le())
+    }
+}
+
+members! { EQUALITY;
+    /// Whether `other` is of the same kind and equal. Times are equal if they are the same instant, in any zones.
+    ///
+    ///     60.minutes.eql?(1.hour)                                    # => true
+    ///     Time.utc(2024).eql?(Time.new(2024, 1, 1, 2, in: "+02:00")) # => true
+    "eql?" fn(value: &Value, other: &Value) -> bool {
+        Ok(order(value, other) == Some(Ordering::Equal))
+    }
+}
+
+#[cold]
+fn incomparable(value: &Value, bound: &Value) -> Error {
+    match (value.get::<Money>(), bound.get::<Money>()) {
+        (Some(value), Some(bound)) => error!("between? cannot compare {} with {}", value.code(), bound.code()),
+        _ => error!("between? cannot compare {} with {}", Described(value), Described(bound)),
+    }
+}
