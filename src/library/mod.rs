@@ -4,6 +4,7 @@
 mod member;
 
 mod context;
+pub mod habits;
 #[macro_use]
 mod params;
 mod registry;

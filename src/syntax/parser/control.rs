@@ -1,10 +1,10 @@
 //! Conditionals, loops and error handlers.
 
-use super::mistakes::{FOREIGN, MISPLACED, Quoted, UNEXPECTED, UNKNOWN_CLASS};
+use super::mistakes::{FOREIGN, MISPLACED, UNEXPECTED, UNKNOWN_CLASS};
 use super::{Context, Parsed, Parser, name};
 use crate::syntax::ast::{Arg, Arm, Begin, Body, ErrorClass, LinkKind, Node, NodeKind, Rescue, When};
 use crate::syntax::token::Kind;
-use crate::syntax::{Span, nearest};
+use crate::syntax::{Quoted, Span, nearest};
 
 impl<'a> Parser<'a> {
     /// Reads from `if`, `unless`, `case`, `while`, `until`, `for` or `begin` to its `end`.
@@ -65,6 +65,7 @@ impl<'a> Parser<'a> {
     /// The one expression of a branch of `owner`.
     fn single_branch(&mut self, owner: &str) -> Parsed<Node<'a>> {
         self.skip_semicolons();
+        self.note_statement();
         let value = self.expression()?;
         self.skip_semicolons();
         if !self.token.kind.ends_body() && !matches!(self.text(), "and" | "or") {

@@ -5,8 +5,9 @@ use std::cell::Cell;
 use foldhash::{HashMap, HashSet};
 
 use super::expression::is_definable;
-use super::mistakes::{BAD_DECLARATION, DUPLICATE, FOREIGN, MISPLACED, Quoted};
+use super::mistakes::{BAD_DECLARATION, DUPLICATE, FOREIGN, MISPLACED};
 use super::{Parsed, Parser};
+use crate::syntax::Quoted;
 use crate::syntax::ast::{Accessor, BasicType, Class, Def, Enum, EnumMember, Node, NodeKind, Visibility, Word};
 use crate::syntax::token::Kind;
 
@@ -329,6 +330,7 @@ impl<'a> Parser<'a> {
         let mut symbols = HashSet::default();
         self.skip_semicolons();
         while members.is_empty() || self.at(Kind::Name) {
+            self.note_statement();
             let name = self.word("an enum member's name")?;
             let symbol = &*self.arena.alloc_str(&snake_case(name.text));
             if !symbols.insert(symbol) {

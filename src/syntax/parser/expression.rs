@@ -1,10 +1,10 @@
 //! Operators, by precedence climbing.
 
-use super::mistakes::{BAD_ARGUMENT, MISPLACED, Quoted, UNEXPECTED};
+use super::mistakes::{BAD_ARGUMENT, MISPLACED, UNEXPECTED};
 use super::{Context, Parsed, Parser};
-use crate::syntax::Span;
 use crate::syntax::ast::{Arm, BinaryOp, ErrorClass, Node, NodeKind, Operation, UnaryOp};
 use crate::syntax::token::{Kind, Token};
+use crate::syntax::{Quoted, Span};
 
 /// How tightly an operator binds, from loosest to tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

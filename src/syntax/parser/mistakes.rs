@@ -1,10 +1,10 @@
 //! Wording errors, with the Vibescript spelling of habits from other languages.
 
-use std::fmt::{self, Arguments, Display};
+use std::fmt::Arguments;
 
 use super::{Failed, MAX_NESTING, Parsed, Parser};
 use crate::syntax::token::Kind;
-use crate::syntax::{Fix, Span, SyntaxError, lexer};
+use crate::syntax::{Fix, Quoted, Span, SyntaxError, lexer};
 
 pub const UNEXPECTED: &str = "unexpected-token";
 pub const FOREIGN: &str = "foreign-syntax";
@@ -19,19 +19,9 @@ pub const MISPLACED: &str = "misplaced";
 pub const UNKNOWN_CLASS: &str = "unknown-error-class";
 const TOO_DEEP: &str = "too-deep";
 
-pub const NO_LAMBDAS: &str =
+const NO_LAMBDAS: &str =
     "Vibescript has no lambdas or function values; pass a block, as in `items.map { |x| x * 2 }`, or use `def`";
 const NO_BIT_OPERATORS: &str = "Vibescript has no bit operators; `||` means or, and `**` raises to a power";
-
-/// Source text in backticks, cut short if it is long.
-pub struct Quoted<'t>(pub &'t str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = &self.0[..self.0.floor_char_boundary(60)];
-        write!(out, "`{shown}{}`", if shown.len() < self.0.len() { "…" } else { "" })
-    }
-}
 
 impl Parser<'_> {
     /// Records a mistake that parsing can go on after.
@@ -86,7 +76,11 @@ impl Parser<'_> {
 
     /// Consumes the token that closes `opener`. At the end of the source, what was read is kept for editors.
     pub(super) fn close(&mut self, opener: Span, closer: Kind) -> Parsed<()> {
-        if self.eat(closer) {
+        if self.at(closer) {
+            let end = self.advance().start;
+            if let Some(layout) = self.layout() {
+                layout.groups.push(Span { end, ..opener });
+            }
             return Ok(());
         }
         let spelling = match closer {

@@ -25,6 +25,7 @@ use bumpalo::collections::Vec as List;
 use self::declaration::Owner;
 use self::locals::Locals;
 use super::ast::{Body, Name, Node, NodeKind, Param, Type, Word};
+use super::layout::{Break, Layout};
 use super::token::{Kind, Token};
 use super::{Span, SyntaxError, lexer};
 
@@ -51,6 +52,17 @@ pub fn parse_with_locals<'a>(arena: &'a Bump, source: &'a str, known: &[&str]) -
 pub fn parse_leniently<'a>(arena: &'a Bump, source: &'a str) -> (Body<'a>, Vec<SyntaxError>) {
     let mut parser = Parser::new(arena, source, MAX_ERRORS);
     (parser.script(), parser.errors)
+}
+
+/// Parses a script for the sake of its layout.
+pub fn parse_layout(source: &str) -> Result<Layout, SyntaxError> {
+    let arena = Bump::new();
+    let mut parser = Parser::new(&arena, source, 1);
+    parser.layout = Some(Layout::default());
+    parser.resume_at(0);
+    parser.script();
+    let layout = parser.layout.take().ok_or(Failed);
+    parser.finish(layout)
 }
 
 /// Parses a type on its own, such as `array<int>`.
@@ -124,6 +136,7 @@ struct Parser<'a> {
     rereading_left: usize,
     errors: Vec<SyntaxError>,
     max_errors: usize,
+    layout: Option<Layout>,
 }
 
 impl<'a> Parser<'a> {
@@ -142,6 +155,7 @@ impl<'a> Parser<'a> {
             rereading_left: source.len().saturating_mul(3).saturating_add(1 << 16),
             errors: Vec::new(),
             max_errors,
+            layout: None,
         }
     }
 
@@ -194,6 +208,23 @@ impl<'a> Parser<'a> {
     fn resume_at(&mut self, offset: usize) {
         self.previous_end = offset as u32;
         self.token = lexer::token_at(self.source, offset);
+        let Token { kind, starts_line, span, .. } = self.token;
+        if let Some(layout) = self.layout()
+            && (starts_line || kind == Kind::EndOfSource)
+        {
+            layout.breaks.push(Break { gap: Span::of(offset, span.start as usize), next: kind });
+        }
+    }
+
+    fn layout(&mut self) -> Option<&mut Layout> {
+        self.layout.as_mut().filter(|_| cfg!(feature = "tools") && self.interpolations == 0)
+    }
+
+    fn note_statement(&mut self) {
+        let start = self.token.span.start;
+        if let Some(layout) = self.layout() {
+            layout.statements.push(start);
+        }
     }
 
     fn eat(&mut self, kind: Kind) -> bool {

@@ -1,8 +1,9 @@
 //! Bodies and simple statements, and finding the next statement after an error.
 
 use super::declaration::Owner;
-use super::mistakes::{BAD_TARGET, FOREIGN, MISPLACED, Quoted, UNEXPECTED};
+use super::mistakes::{BAD_TARGET, FOREIGN, MISPLACED, UNEXPECTED};
 use super::{Checkpoint, Context, Failed, Parsed, Parser, name};
+use crate::syntax::Quoted;
 use crate::syntax::ast::{Arg, Arm, BinaryOp, Body, Call, Node, NodeKind, UpdateOp};
 use crate::syntax::lexer::{line_end, token_at};
 use crate::syntax::token::Kind;
@@ -21,6 +22,7 @@ impl<'a> Parser<'a> {
             if self.at(Kind::EndOfSource) || (self.token.kind.ends_body() && !is_script) {
                 return Ok(statements.into_bump_slice());
             }
+            self.note_statement();
             let start = self.checkpoint();
             match self.statement(owner) {
                 Ok(statement) => statements.extend(statement),

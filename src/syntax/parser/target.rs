@@ -1,8 +1,9 @@
 //! What assignments, `for` loops and block parameters write to.
 
 use super::expression::Level;
-use super::mistakes::{BAD_PARAMETER, BAD_TARGET, DUPLICATE, Quoted};
+use super::mistakes::{BAD_PARAMETER, BAD_TARGET, DUPLICATE};
 use super::{Context, Parsed, Parser, name};
+use crate::syntax::Quoted;
 use crate::syntax::ast::{LinkKind, Node, NodeKind, Target, Word};
 use crate::syntax::token::Kind;
 

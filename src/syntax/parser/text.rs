@@ -148,8 +148,8 @@ impl<'a> Parser<'a> {
             ));
         }
         text.end_piece();
-        self.resume_at(opener.end as usize);
         self.interpolations += 1;
+        self.resume_at(opener.end as usize);
         text.pieces.push(Piece::Code(self.within(Context::BRACKETS, Self::expression)?));
         self.interpolations -= 1;
         if !self.at(Kind::RightBrace) {

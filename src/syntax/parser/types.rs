@@ -2,8 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::mistakes::{BAD_TYPE, DUPLICATE, Quoted};
+use super::mistakes::{BAD_TYPE, DUPLICATE};
 use super::{Context, Failed, Parsed, Parser};
+use crate::syntax::Quoted;
 use crate::syntax::ast::{BasicType, Node, NodeKind, ShapeField, Type, TypeKind};
 use crate::syntax::token::Kind;
 
