@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::NoBlock;
 use super::duration::truncated;
 use super::time::written;
-use super::{Described, NoBlock};
 use crate::syntax::ast::BinaryOp::{self, Add, Divide, Modulo, Multiply, Subtract};
 use crate::value::*;
 use crate::{error, fail};
@@ -131,16 +131,6 @@ members! { COMMON;
     "to_s" | "string" | "inspect" fn(value: &Value, _block: NoBlock) -> Str {
         written(|out| write_text(out, value))
     }
-
-    /// Whether the value is at least `low` and at most `high`, which are of its own kind.
-    ///
-    ///     money("5 EUR").between?(money("1 EUR"), money("5 EUR")) # => true
-    ///     90.seconds.between?(1.minute, 2.minutes)                # => true
-    ///     Time.utc(2024).between?(Time.utc(2025), Time.utc(2026)) # => false
-    "between?" fn(value: &Value, low: &Value, high: &Value, _block: NoBlock) -> bool {
-        let against = |bound| order(value, bound).ok_or_else(|| incomparable(value, bound));
-        Ok(against(low)?.is_ge() && against(high)?.is_le())
-    }
 }
 
 members! { EQUALITY;
@@ -150,13 +140,5 @@ members! { EQUALITY;
     ///     Time.utc(2024).eql?(Time.new(2024, 1, 1, 2, in: "+02:00")) # => true
     "eql?" fn(value: &Value, other: &Value) -> bool {
         Ok(order(value, other) == Some(Ordering::Equal))
-    }
-}
-
-#[cold]
-fn incomparable(value: &Value, bound: &Value) -> Error {
-    match (value.get::<Money>(), bound.get::<Money>()) {
-        (Some(value), Some(bound)) => error!("between? cannot compare {} with {}", value.code(), bound.code()),
-        _ => error!("between? cannot compare {} with {}", Described(value), Described(bound)),
     }
 }

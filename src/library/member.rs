@@ -137,16 +137,20 @@ impl Member {
     /// What is wrong with a call that has `count` positional arguments, if anything.
     pub fn misfit(&self, count: usize, has_block: bool) -> Option<String> {
         let (name, Arity { required, most, block }) = (self.name(), self.arity);
-        if self.arity.admits(count, has_block) {
-            None
+        let problem = if self.arity.admits(count, has_block) {
+            return None;
         } else if !self.arity.admits(count, !has_block) {
             let wanted = count_of_arguments(required.into(), most.map(usize::from));
-            Some(format!("{name} takes {wanted}, but was given {count}; it is {}", self.signature()))
+            format!("{name} takes {wanted}, but was given {count}; it is {}", self.signature())
         } else if block == BlockUse::Required {
-            Some(format!("{name} needs a block, as in `{name} {{ |item| … }}`"))
+            format!("{name} needs a block, as in `{name} {{ |item| … }}`")
         } else {
-            Some(format!("{name} takes no block"))
-        }
+            format!("{name} takes no block")
+        };
+        Some(match super::advice::for_call(self, count, has_block) {
+            Some(advice) => format!("{problem}; {advice}"),
+            None => problem,
+        })
     }
 
     /// As the reference shows it: `ljust(width: int | float, pad?: string) -> string`.
@@ -221,6 +225,7 @@ macro_rules! members {
                 arity: $crate::library::Arity::of(PARAMS),
                 mutates: <$receiver_type as $crate::library::Receiver>::MUTATES,
                 body: |receiver, _arguments| {
+                    #[allow(clippy::let_unit_value, reason = "a function has no receiver")]
                     let $receiver = <$receiver_type as $crate::library::Receiver>::receive(receiver, _arguments)?;
                     $(let $param = <$type as $crate::library::Parameter>::take(_arguments, stringify!($param))?;)*
                     member_body!($($keyword)+ -> $returns $body)

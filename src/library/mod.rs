@@ -11,11 +11,20 @@ mod registry;
 pub mod task;
 
 // Collections, numbers and operators.
+pub mod advice;
+pub mod arrays;
 pub mod compare;
+mod control;
+mod enums;
+pub mod hashes;
 pub mod index;
 pub mod numbers;
 pub mod operators;
+mod promise;
+pub mod ranges;
 pub mod record;
+mod sequence;
+pub mod universal;
 
 // Text.
 pub mod format;
@@ -37,5 +46,6 @@ pub mod time;
 pub use context::*;
 pub use member::*;
 pub use params::*;
+pub use promise::*;
 pub use registry::*;
 pub use task::{Block, defer};

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::Member;
+use super::{Member, arrays, compare, control, enums, hashes, numbers, ranges, record, render, universal};
 use crate::value::Kind;
 
 type Tables = &'static [&'static [Member]];
@@ -35,27 +35,61 @@ impl Owner {
 
     fn tables(self) -> Tables {
         match self {
-            Self::Kind(Kind::Nil) => tables![],
+            Self::Kind(Kind::Nil) => tables![render::TO_S, render::INSPECT],
 
-            Self::Kind(Kind::Bool) => tables![],
+            Self::Kind(Kind::Bool) => tables![render::TO_S, render::INSPECT],
 
-            Self::Kind(Kind::Int) => tables![super::duration::UNITS],
+            Self::Kind(Kind::Int) => tables![
+                numbers::INT,
+                numbers::LOOPS,
+                numbers::INT_ROUNDING,
+                numbers::NUMBER,
+                numbers::DIVISION,
+                compare::BETWEEN,
+                super::duration::UNITS,
+                render::TO_S,
+                render::INSPECT
+            ],
 
-            Self::Kind(Kind::Float) => tables![],
+            Self::Kind(Kind::Float) => tables![
+                numbers::FLOAT,
+                numbers::FLOAT_ROUNDING,
+                numbers::NUMBER,
+                numbers::DIVISION,
+                compare::BETWEEN,
+                render::TO_S,
+                render::INSPECT
+            ],
 
-            Self::Kind(Kind::Array) => tables![super::random::SAMPLING],
+            Self::Kind(Kind::Array) => tables![
+                arrays::ACCESS,
+                arrays::SEARCHING,
+                arrays::ITERATION,
+                arrays::FOLDING,
+                arrays::ORDERING,
+                arrays::GROUPING,
+                arrays::SETS,
+                arrays::NESTING,
+                arrays::COMBINATORICS,
+                arrays::MUTATION,
+                super::random::SAMPLING,
+                render::TO_S,
+                render::INSPECT
+            ],
 
-            Self::Kind(Kind::Hash) => tables![],
+            Self::Kind(Kind::Hash) => {
+                tables![hashes::ACCESS, hashes::ITERATION, hashes::RESHAPING, hashes::MUTATION, render::INSPECT]
+            }
 
-            Self::Kind(Kind::Range) => tables![],
+            Self::Kind(Kind::Range) => tables![ranges::RANGE, render::TO_S, render::INSPECT],
 
-            Self::Kind(Kind::Enum) => tables![],
+            Self::Kind(Kind::Enum) => tables![enums::ENUM, render::TO_S, render::INSPECT],
 
-            Self::Kind(Kind::EnumMember) => tables![],
+            Self::Kind(Kind::EnumMember) => tables![enums::ENUM_MEMBER, render::TO_S, render::INSPECT],
 
-            Self::Kind(Kind::Error) => tables![],
+            Self::Kind(Kind::Error) => tables![record::ERROR],
 
-            Self::Kind(Kind::String) => tables![super::regex::SEARCHING, super::regex::SUBSTITUTION,],
+            Self::Kind(Kind::String) => tables![super::regex::SEARCHING, super::regex::SUBSTITUTION, compare::BETWEEN,],
 
             Self::Kind(Kind::Symbol) => tables![],
 
@@ -63,27 +97,29 @@ impl Owner {
 
             Self::Kind(Kind::Match) => tables![super::regex::MATCH_DATA],
 
-            Self::Kind(Kind::Money) => tables![super::money::MEMBERS, super::domain::COMMON],
+            Self::Kind(Kind::Money) => tables![super::money::MEMBERS, compare::BETWEEN, super::domain::COMMON],
 
             Self::Kind(Kind::Duration) => {
-                tables![super::duration::MEMBERS, super::domain::COMMON, super::domain::EQUALITY]
+                tables![super::duration::MEMBERS, compare::BETWEEN, super::domain::COMMON, super::domain::EQUALITY]
             }
 
             Self::Kind(Kind::Time) => tables![
                 super::time::FIELDS,
                 super::time::CONVERSIONS,
                 super::time::FORMATS,
+                compare::BETWEEN,
                 super::domain::COMMON,
                 super::domain::EQUALITY
             ],
 
             Self::Kind(Kind::Instance | Kind::Class | Kind::Type | Kind::Namespace | Kind::Function) => &[],
 
-            Self::Universal => tables![],
+            Self::Universal => tables![universal::UNIVERSAL],
 
             Self::Global => tables![
                 // Control and conversion.
-
+                control::CONTROL,
+                numbers::CONVERSIONS,
                 // Output and formatting.
 
                 // Money, the clock and randomness.
@@ -95,11 +131,11 @@ impl Owner {
             Self::Namespace(position) => match NAMESPACES[position] {
                 "Duration" => tables![super::duration::CONSTRUCTORS],
 
-                "Hash" => tables![],
+                "Hash" => tables![hashes::NAMESPACE],
 
                 "JSON" => tables![],
 
-                "Math" => tables![],
+                "Math" => tables![numbers::MATH],
 
                 "Regex" => tables![super::regex::REGEX_FUNCTIONS],
 
