@@ -42,6 +42,7 @@ mod random;
 pub mod time;
 
 // Types.
+pub mod typing;
 
 pub use context::*;
 pub use member::*;
