@@ -28,6 +28,7 @@ pub mod universal;
 
 // Text.
 pub mod format;
+mod json;
 pub mod render;
 pub mod strings;
 

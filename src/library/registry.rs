@@ -89,9 +89,24 @@ impl Owner {
 
             Self::Kind(Kind::Error) => tables![record::ERROR],
 
-            Self::Kind(Kind::String) => tables![super::regex::SEARCHING, super::regex::SUBSTITUTION, compare::BETWEEN,],
+            Self::Kind(Kind::String) => tables![
+                super::strings::slicing::MEMBERS,
+                super::strings::searching::MEMBERS,
+                super::strings::splitting::MEMBERS,
+                super::strings::case::MEMBERS,
+                super::strings::trimming::MEMBERS,
+                super::strings::building::MEMBERS,
+                super::strings::sets::MEMBERS,
+                super::regex::SEARCHING,
+                super::regex::SUBSTITUTION,
+                super::strings::template::MEMBERS,
+                compare::BETWEEN,
+                super::strings::converting::MEMBERS,
+                render::TO_S,
+                render::INSPECT,
+            ],
 
-            Self::Kind(Kind::Symbol) => tables![],
+            Self::Kind(Kind::Symbol) => tables![super::strings::converting::SYMBOL_MEMBERS, render::INSPECT],
 
             Self::Kind(Kind::Regex) => tables![super::regex::REGEX],
 
@@ -121,7 +136,8 @@ impl Owner {
                 control::CONTROL,
                 numbers::CONVERSIONS,
                 // Output and formatting.
-
+                render::output::FUNCTIONS,
+                super::format::FUNCTIONS,
                 // Money, the clock and randomness.
                 super::money::FUNCTIONS,
                 super::time::CLOCK,
@@ -133,7 +149,7 @@ impl Owner {
 
                 "Hash" => tables![hashes::NAMESPACE],
 
-                "JSON" => tables![],
+                "JSON" => tables![super::json::FUNCTIONS],
 
                 "Math" => tables![numbers::MATH],
 

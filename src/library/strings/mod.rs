@@ -1,17 +1,47 @@
 //! Strings and symbols.
+//!
+//! No member changes its receiver. One whose name ends in `!` gives nil where its twin would give the receiver.
 
-#![allow(unused_variables)]
+pub mod building;
+pub mod case;
+pub mod converting;
+pub mod searching;
+pub mod sets;
+pub mod slicing;
+pub mod splitting;
+pub mod template;
+pub mod trimming;
+mod unicode;
+mod utf8;
 
-use crate::value::*;
+pub use converting::{decimal_float, decimal_int, parse_float, parse_int};
+pub use searching::find;
+pub use slicing::index;
+pub use unicode::fold_simple;
+pub use utf8::{advance, decode, repaired};
 
-pub fn index(text: &Str, args: &[Value]) -> Result<Value> {
-    todo!()
+use crate::quota;
+use crate::value::{Result, Str};
+
+/// Pays for looking at bytes one by one.
+#[inline]
+pub fn charge_scan(bytes: usize) -> Result<()> {
+    Ok(quota::charge_items(bytes / 16)?)
 }
 
-pub fn parse_int(text: &[u8]) -> Result<Value> {
-    todo!()
+/// Pays for decoding characters and doing a little with each.
+#[inline]
+fn charge_chars(bytes: usize) -> Result<()> {
+    Ok(quota::charge_items(bytes / 4)?)
 }
 
-pub fn parse_float(text: &[u8]) -> Result<f64> {
-    todo!()
+/// What the `!` form of a member gives.
+fn if_changed(text: &Str, result: Result<Str>) -> Result<Option<Str>> {
+    result.map(|result| (result != *text).then_some(result))
+}
+
+/// Ruby's white space, which unlike Rust's has the vertical tab.
+#[inline(always)]
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }
