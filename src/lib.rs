@@ -6,4 +6,5 @@ pub mod compile;
 pub mod library;
 pub mod quota;
 pub mod syntax;
+pub mod tools;
 pub mod value;

@@ -1,18 +1,11 @@
 //! The parser against the conformance and hostile cases.
 
+mod common;
+
 use bumpalo::Bump;
+use common::{conformance_cases, hostile_sources};
 use serde_json::Value;
 use vibescript::syntax::{self, SyntaxError};
-
-fn cases(path: &str) -> Vec<Value> {
-    let text = std::fs::read_to_string(path).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
-fn conformance_cases() -> Vec<Value> {
-    let files = std::fs::read_dir("tests/conformance").unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|path| path.extension().unwrap() == "jsonl").flat_map(|path| cases(path.to_str().unwrap())).collect()
-}
 
 fn error_of(source: &str) -> Option<SyntaxError> {
     syntax::parse(&Bump::new(), source).err()
@@ -37,15 +30,10 @@ fn refuses_exactly_the_cases_that_are_compile_errors() {
 
 #[test]
 fn hostile_sources_end_in_an_allowed_way() {
-    for case in cases("tests/hostile.jsonl") {
-        let Some(parts) = case["parts"].as_array() else { continue };
-        let repeated = |part: &Value| part[0].as_str().unwrap().repeat(part[1].as_u64().unwrap() as usize);
-        let source: String = parts.iter().map(repeated).collect();
-        let allowed = case["expect"].as_array().unwrap();
-        if allowed.contains(&"compile".into()) {
-            let (_, errors) = syntax::parse_leniently(&Bump::new(), &source);
-            assert!(errors.len() <= 50 && (allowed.len() > 1 || !errors.is_empty()), "{}", case["name"]);
-        }
+    for (case, source) in hostile_sources() {
+        let (_, errors) = syntax::parse_leniently(&Bump::new(), &source);
+        let is_allowed = |outcome: &Value| (outcome == "compile") != errors.is_empty();
+        assert!(errors.len() <= 50 && case["expect"].as_array().unwrap().iter().any(is_allowed), "{}", case["name"]);
     }
 }
 
