@@ -4,7 +4,6 @@
 mod member;
 
 mod context;
-pub mod habits;
 #[macro_use]
 mod params;
 mod registry;

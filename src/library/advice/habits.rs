@@ -1,5 +1,6 @@
 //! Names from other languages, and what Vibescript has instead.
 
+use super::Advice;
 use crate::library::{NAMESPACES, Owner};
 use crate::value::{Kind, Kinds};
 
@@ -152,11 +153,32 @@ fn answers(table: &'static Table, name: &str) -> impl Iterator<Item = &'static s
     table.iter().filter(move |(names, _)| lists(names, name)).map(|(_, answer)| *answer)
 }
 
-pub(super) fn member_spellings(name: &str) -> impl Iterator<Item = &'static str> {
-    answers(MEMBER_SPELLINGS, name)
+/// How Vibescript says what another language means by the bare `name`.
+pub fn name_habit(name: &str) -> Option<Advice<'static>> {
+    let spelling = answers(NAME_SPELLINGS, name).next().map(Advice::Spelling);
+    spelling.or_else(|| answers(NAME_EXPLANATIONS, name).next().map(Advice::Explanation))
 }
 
-pub(super) fn member_explanation(owner: Owner, name: &str) -> Option<&'static str> {
+/// How Vibescript says what another language means by a member that `owner` lacks.
+pub fn member_habit(owner: Owner, name: &str) -> Option<Advice<'static>> {
+    let has = |owner: Owner, name: &str| owner.find(name.as_bytes()).is_some();
+    if let Some(spelling) = answers(MEMBER_SPELLINGS, name).find(|name| has(owner, name) || has(Owner::Universal, name))
+    {
+        return Some(Advice::Spelling(spelling));
+    }
+    Some(Advice::Explanation(match owner {
+        Owner::Kind(Kind::Nil) => "if the value may be nil, call it with `&.`, or give it a default with `||`",
+        Owner::Kind(Kind::Hash | Kind::Range) if has(Owner::Kind(Kind::Array), name) => {
+            "arrays have it, so call `.to_a` first"
+        }
+        _ if name.strip_suffix('!').is_some_and(|plain| has(owner, plain)) => {
+            "leave out the `!` and assign the result, as in `list = list.sort`"
+        }
+        _ => member_explanation(owner, name)?,
+    }))
+}
+
+fn member_explanation(owner: Owner, name: &str) -> Option<&'static str> {
     match owner {
         Owner::Kind(kind) => {
             let fitting =
@@ -183,12 +205,4 @@ pub(super) fn last_resort(owner: Owner, name: &str) -> Option<&'static str> {
         }
         _ => None,
     }
-}
-
-pub(super) fn name_spelling(name: &str) -> Option<&'static str> {
-    answers(NAME_SPELLINGS, name).next()
-}
-
-pub(super) fn name_explanation(name: &str) -> Option<&'static str> {
-    answers(NAME_EXPLANATIONS, name).next()
 }

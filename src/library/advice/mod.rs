@@ -6,10 +6,13 @@
 mod habits;
 mod misuse;
 
+use std::fmt;
+
+pub use habits::{member_habit, name_habit};
 pub use misuse::{for_call, for_operands};
 
 use super::{NAMESPACES, Owner};
-use crate::syntax::{KEYWORDS, nearest};
+use crate::syntax::{KEYWORDS, Quoted, nearest};
 use crate::value::Kind;
 
 /// A longer name gets no suggestion, and is not suggested.
@@ -21,26 +24,29 @@ const MOST_CANDIDATES: usize = 256;
 /// How many names are compared letter by letter.
 const FINALISTS: usize = 5;
 
-enum Advice<'a> {
+/// It displays as the part of a message that follows the problem.
+#[derive(Clone, Copy)]
+pub enum Advice<'a> {
     /// Another name for the same thing.
     Spelling(&'a str),
     /// A name that this may be a slip for.
     Near(&'a str),
     Explanation(&'static str),
-    None,
 }
 
 impl<'a> Advice<'a> {
-    fn suggestion(self) -> Option<&'a str> {
+    /// What could simply take the unknown name's place.
+    pub fn replacement(self) -> Option<&'a str> {
         if let Self::Spelling(name) | Self::Near(name) = self { Some(name) } else { None }
     }
+}
 
-    fn after(self, problem: std::fmt::Arguments) -> String {
+impl fmt::Display for Advice<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Spelling(name) => format!("{problem}; Vibescript calls it `{name}`"),
-            Self::Near(name) => format!("{problem}; did you mean `{name}`?"),
-            Self::Explanation(text) => format!("{problem}; {text}"),
-            Self::None => problem.to_string(),
+            Self::Spelling(name) => write!(out, "in Vibescript, write `{name}`"),
+            Self::Near(name) => write!(out, "did you mean `{name}`?"),
+            Self::Explanation(text) => out.write_str(text),
         }
     }
 }
@@ -48,28 +54,32 @@ impl<'a> Advice<'a> {
 /// The whole message for `receiver.name`. `more_candidates` are the receiver's own methods, keys or exports.
 pub fn unknown_member(kind_or_description: &str, owner: Owner, name: &str, more_candidates: &[&str]) -> String {
     let noun = if owner == Owner::Kind(Kind::Hash) { "key or member" } else { "member" };
-    for_member(owner, name, more_candidates).after(format_args!("{kind_or_description} has no {noun} `{}`", cut(name)))
+    let mut builtins = owner.members().chain(Owner::Universal.members()).flat_map(|member| member.names).copied();
+    let advice = closest(name, &mut more_candidates.iter().copied().take(MOST_CANDIDATES))
+        .map(Advice::Near)
+        .or_else(|| member_habit(owner, name))
+        .or_else(|| closest(name, &mut builtins).map(Advice::Near))
+        .or_else(|| habits::last_resort(owner, name).map(Advice::Explanation));
+    advised(format_args!("{kind_or_description} has no {noun} {}", Quoted(name)), advice)
 }
 
 /// The whole message for a bare `name`. `more_candidates` are the variables, functions and classes in scope.
 pub fn unknown_name(name: &str, more_candidates: &[&str]) -> String {
-    for_name(name, more_candidates).after(format_args!("unknown name `{}`", cut(name)))
+    let functions = Owner::Global.members().flat_map(|member| member.names);
+    let builtins = functions.chain(&NAMESPACES).chain(KEYWORDS.iter());
+    let mut candidates = more_candidates.iter().take(MOST_CANDIDATES).chain(builtins).copied();
+    let advice = name_habit(name).or_else(|| closest(name, &mut candidates).map(Advice::Near));
+    advised(format_args!("unknown name {}", Quoted(name)), advice)
 }
 
-/// What could simply replace the name in `receiver.name`.
-pub fn member_suggestion<'a>(owner: Owner, name: &str, more_candidates: &[&'a str]) -> Option<&'a str> {
-    for_member(owner, name, more_candidates).suggestion()
+fn advised(problem: fmt::Arguments, advice: Option<Advice>) -> String {
+    advice.map_or_else(|| problem.to_string(), |advice| format!("{problem}; {advice}"))
 }
 
-/// What could simply replace a bare `name`.
-pub fn name_suggestion<'a>(name: &str, more_candidates: &[&'a str]) -> Option<&'a str> {
-    for_name(name, more_candidates).suggestion()
-}
-
-/// The steps that any of the four functions above takes.
+/// The steps that `unknown_member` or `unknown_name` takes.
 pub fn cost(name: &str, more_candidates: &[&str]) -> u64 {
     const BUILTIN_NAMES: usize = 100;
-    search_cost(name, BUILTIN_NAMES + more_candidates.len().min(MOST_CANDIDATES))
+    search_cost(name, BUILTIN_NAMES) + search_cost(name, more_candidates.len().min(MOST_CANDIDATES))
 }
 
 /// The steps that `closest` takes.
@@ -78,62 +88,13 @@ pub fn search_cost(name: &str, candidates: usize) -> u64 {
     (candidates + candidates.min(FINALISTS) * comparison) as u64
 }
 
-fn cut(name: &str) -> &str {
-    &name[..name.floor_char_boundary(5 * LONGEST_NAME)]
-}
-
-fn for_member<'a>(owner: Owner, name: &str, more_candidates: &[&'a str]) -> Advice<'a> {
-    if name.len() > LONGEST_NAME {
-        return Advice::None;
-    }
-    let has = |owner: Owner, name: &str| owner.find(name.as_bytes()).is_some();
-    let more_candidates = &more_candidates[..more_candidates.len().min(MOST_CANDIDATES)];
-    let near_of_own = closest(name, &mut more_candidates.iter().copied());
-    if let Some(spelling) = habits::member_spellings(name).find(|name| has(owner, name) || has(Owner::Universal, name))
-    {
-        return near_of_own.map_or(Advice::Spelling(spelling), Advice::Near);
-    }
-    let explanation = match owner {
-        Owner::Kind(Kind::Nil) => Some("if the value may be nil, call it with `&.`, or give it a default with `||`"),
-        _ if name.strip_suffix('!').is_some_and(|plain| has(owner, plain)) => {
-            Some("leave out the `!` and assign the result, as in `list = list.sort`")
-        }
-        Owner::Kind(Kind::Hash | Kind::Range) if has(Owner::Kind(Kind::Array), name) && near_of_own.is_none() => {
-            Some("arrays have it, so call `.to_a` first")
-        }
-        _ => habits::member_explanation(owner, name).filter(|_| near_of_own.is_none()),
-    };
-    if let Some(text) = explanation {
-        return Advice::Explanation(text);
-    }
-    let builtins = owner.members().chain(Owner::Universal.members()).flat_map(|member| member.names).copied();
-    match near_of_own.or_else(|| closest(name, &mut builtins.map(|name| -> &'a str { name }))) {
-        Some(near) => Advice::Near(near),
-        None => habits::last_resort(owner, name).map_or(Advice::None, Advice::Explanation),
-    }
-}
-
-fn for_name<'a>(name: &str, more_candidates: &[&'a str]) -> Advice<'a> {
-    if name.len() > LONGEST_NAME {
-        return Advice::None;
-    }
-    if let Some(spelling) = habits::name_spelling(name) {
-        return Advice::Spelling(spelling);
-    }
-    if let Some(text) = habits::name_explanation(name) {
-        return Advice::Explanation(text);
-    }
-    let functions = Owner::Global.members().flat_map(|member| member.names).copied();
-    let builtins = functions.chain(NAMESPACES).chain(KEYWORDS.iter().copied()).map(|name| -> &'a str { name });
-    let mut candidates = more_candidates.iter().copied().take(MOST_CANDIDATES).chain(builtins);
-    closest(name, &mut candidates).map_or(Advice::None, Advice::Near)
-}
-
 /// As `nearest`, in bounded time for each candidate: only those with much the same letters are compared in full.
 pub fn closest<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
     let letters = |name: &str| {
-        let significant = name.bytes().filter(u8::is_ascii_alphanumeric);
-        significant.fold(0u64, |set, letter| set | 1 << ((letter | 0x20) % 47))
+        name.bytes().filter_map(|byte| char::from(byte).to_digit(36)).fold(0u64, |set, bit| set | 1 << bit)
     };
     let wanted = letters(name);
     let mut finalists = [(usize::MAX, ""); FINALISTS];

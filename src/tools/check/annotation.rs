@@ -5,6 +5,7 @@ use std::fmt::Arguments;
 use super::table::Space;
 use super::ty::{Detail, Field, List, Record, Ty};
 use super::{Checker, Position, WRONG_TYPE};
+use crate::library::advice::Advice;
 use crate::syntax::ast::{BasicType, ShapeField, Type, TypeKind, Word};
 use crate::syntax::{Excerpt, Quoted, Span, nearest};
 use crate::value::{Kind, Kinds, kinds_of};
@@ -100,7 +101,7 @@ impl<'a> Checker<'a> {
                 return self.misspelt(CODE, word, &names, problem);
             }
         };
-        self.foreign(CODE, word, spelling, problem);
+        self.advise(CODE, word, Advice::Spelling(spelling), problem);
     }
 
     /// Reports a value that is of none of these kinds. `what` names the place that it is given to.

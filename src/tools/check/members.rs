@@ -7,7 +7,7 @@ use super::ty::{Detail, List, NIL, Ty};
 use super::writes::{Operand, Place};
 use super::{Checker, Meaning, Position, UNKNOWN_MEMBER, Use};
 use crate::compile::walk::{may_write, passes_place_on};
-use crate::library::{Member, Owner, find_member, habits};
+use crate::library::{Member, Owner, advice, find_member};
 use crate::syntax::ast::{Call, Link, LinkKind, Node, Visibility, Word};
 use crate::syntax::{Excerpt, Quoted, Span};
 use crate::value::{Kind, Kinds};
@@ -247,8 +247,10 @@ impl<'a> Checker<'a> {
             }
             return;
         }
-        if let Some(spelling) = ty.kinds.iter().find_map(|kind| habits::for_member(kind, word.text)) {
-            return self.foreign(UNKNOWN_MEMBER, word, &spelling, problem);
+        // A value that may be nil is advised on as its other kinds.
+        let mut kinds = ty.kinds.iter().filter(|kind| *kind != Kind::Nil || ty.kinds == Kinds::of(Kind::Nil));
+        if let Some(advice) = kinds.find_map(|kind| advice::member_habit(Owner::Kind(kind), word.text)) {
+            return self.advise(UNKNOWN_MEMBER, word, advice, problem);
         }
         self.misspelt(UNKNOWN_MEMBER, word, &self.member_names(ty), problem);
     }

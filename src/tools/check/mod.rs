@@ -32,8 +32,9 @@ use super::{Diagnostic, Environment, Severity};
 use crate::compile::declarations::Declarations;
 use crate::compile::resolve::{self, resolve};
 use crate::compile::{Options, UnitKind};
+use crate::library::advice::Advice;
 use crate::syntax::ast::{Body, NodeKind, ScopeId, Type, VariableId, Word};
-use crate::syntax::{Fix, Span, is_name_char, nearest, parse_leniently, parse_type};
+use crate::syntax::{Fix, Span, nearest, parse_leniently, parse_type};
 
 const MAX_DIAGNOSTICS: usize = 200;
 /// A suggestion is sought among this many names at most.
@@ -243,18 +244,16 @@ impl<'a> Checker<'a> {
     /// Reports a name that nothing defines, with the nearest of `candidates`.
     fn misspelt(&mut self, code: &'static str, word: Word<'a>, candidates: &[&str], problem: Arguments<'_>) {
         match nearest(word.text, candidates.iter().copied().take(MAX_CANDIDATES)) {
-            Some(near) if self.error(code, word.span, format_args!("{problem}; did you mean `{near}`?")) => {
-                self.respell(word, near)
-            }
-            _ => _ = self.error(code, word.span, problem),
+            Some(near) => self.advise(code, word, Advice::Near(near), problem),
+            None => _ = self.error(code, word.span, problem),
         }
     }
 
-    /// Reports a name from another language. A spelling that is just a word can take its place.
-    fn foreign(&mut self, code: &'static str, word: Word<'a>, spelling: &str, problem: Arguments<'_>) {
-        let message = format_args!("{problem}; in Vibescript, write `{spelling}`");
-        if self.error(code, word.span, message) && spelling.chars().all(is_name_char) {
-            self.respell(word, spelling);
+    fn advise(&mut self, code: &'static str, word: Word<'a>, advice: Advice, problem: Arguments<'_>) {
+        if self.error(code, word.span, format_args!("{problem}; {advice}"))
+            && let Some(replacement) = advice.replacement()
+        {
+            self.respell(word, replacement);
         }
     }
 

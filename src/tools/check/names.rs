@@ -5,7 +5,7 @@ use super::table::{Entry, Holder, Space};
 use super::ty::{Detail, Ty};
 use super::writes::Operand;
 use super::{Checker, Position, UNKNOWN_NAME, Use};
-use crate::library::{Member, NAMESPACES, Owner, habits};
+use crate::library::{Member, NAMESPACES, Owner, advice};
 use crate::syntax::ast::{Arg, Call, Name, Node, NodeKind, Word};
 use crate::syntax::{Quoted, Span};
 use crate::value::Kind;
@@ -185,8 +185,8 @@ impl<'a> Checker<'a> {
             self.error(UNKNOWN_NAME, word.span, format_args!("{problem}: {advice}"));
             return;
         }
-        if let Some(spelling) = habits::for_name(word.text) {
-            return self.foreign(UNKNOWN_NAME, word, spelling, problem);
+        if let Some(advice) = advice::name_habit(word.text) {
+            return self.advise(UNKNOWN_NAME, word, advice, problem);
         }
         let mut names: Vec<_> = in_sight.iter().rev().map(|(name, _)| *name).collect();
         names.extend(self.global_names(self.frame.receiver).into_iter().chain(["true", "false", "nil", "return"]));
