@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cache::program_of;
 use super::parse::Name;
 use super::search::{Searcher, UNSET, after_char};
+use crate::library::strings;
 use crate::quota;
 use crate::value::{Buffer, Object, Regex, Result, Str, Value};
 
@@ -81,15 +82,8 @@ impl Matches {
 }
 
 fn find_literal(literal: &[u8], text: &[u8], from: usize, slots: &mut [u32]) -> Result<bool> {
-    let rest = &text[from..];
-    let (distance, bytes_per_step) = match literal {
-        [] => (Some(0), 1),
-        [byte] => (memchr::memchr(*byte, rest), 64),
-        _ if literal.len() > rest.len() => return Ok(false),
-        _ => (memchr::memmem::find(rest, literal), 16),
-    };
-    quota::charge_items(1 + literal.len() / 2 + distance.unwrap_or(rest.len()) / bytes_per_step)?;
-    let start = distance.map(|distance| from + distance);
+    quota::charge(1)?;
+    let start = strings::find(&text[from..], literal)?.map(|distance| from + distance);
     Ok(start.map(|start| slots.copy_from_slice(&[start as u32, (start + literal.len()) as u32])).is_some())
 }
 

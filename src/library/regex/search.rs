@@ -5,6 +5,7 @@
 
 use super::lockstep;
 use super::program::{Op, Pc, Program, Start, holds};
+use crate::library::strings;
 use crate::quota;
 use crate::value::{Buffer, Result, char_width};
 
@@ -51,13 +52,6 @@ pub fn next_start(program: &Program, text: &[u8], at: usize, work: &mut Work) ->
 #[inline]
 pub fn after_char(text: &[u8], at: usize) -> Option<usize> {
     (at < text.len()).then(|| at + char_width(&text[at..]))
-}
-
-/// Where the character that ends at `at` starts.
-#[inline]
-fn before_char(text: &[u8], at: usize) -> usize {
-    let is_whole = |width: &usize| char_width(&text[at - width..]) == *width;
-    at - if text[at - 1].is_ascii() { 1 } else { (2..=at.min(4)).find(is_whole).unwrap_or(1) }
 }
 
 /// What to do when the current path fails.
@@ -175,7 +169,7 @@ impl Searcher {
                             let run = &text[start as usize..end as usize];
                             let kept = match program.op(pc) {
                                 Op::Byte { byte, .. } => run.iter().rposition(|other| *other == byte).unwrap_or(0),
-                                _ => before_char(run, run.len()),
+                                _ => run.len() - strings::last_width(run),
                             };
                             work.0 += 1 + (run.len() - kept) / 4;
                             if kept > 0 {

@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use super::unicode;
-use crate::value::char_width;
+use crate::library::strings;
 
 pub const LAST_CHAR: u32 = char::MAX as u32;
 
@@ -122,9 +122,8 @@ impl CharSet {
 
     #[inline(never)]
     fn width_of_member(&self, text: &[u8]) -> Option<usize> {
-        let width = char_width(text);
-        let lead = if width == 1 { char::REPLACEMENT_CHARACTER.into() } else { u32::from(text[0] & 0x7f >> width) };
-        let char = text[1..width].iter().fold(lead, |char, byte| char << 6 | u32::from(byte & 0x3f));
+        let (char, width) = strings::decode(text);
+        let char = u32::from(char);
         let candidate = self.wide.get(self.wide.partition_point(|(_, last)| *last < char));
         (self.wide.is_empty() || candidate.is_some_and(|(first, _)| *first <= char)).then_some(width)
     }

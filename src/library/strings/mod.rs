@@ -18,7 +18,7 @@ pub use converting::{decimal_float, decimal_int, parse_float, parse_int};
 pub use searching::find;
 pub use slicing::index;
 pub use unicode::fold_simple;
-pub use utf8::{advance, decode, repaired};
+pub use utf8::{advance, decode, last_width, repaired};
 
 use crate::quota;
 use crate::value::{Result, Str};
