@@ -119,7 +119,7 @@ members! { RANGE;
     /// The first int that the block accepts, or nil.
     ///
     ///     (1..100).find { |i| i * i > 50 } # => 8
-    "find" fn(range: &Range, block: Block) -> Promised<Option<i64>> {
+    "find" fn(range: &Range, _if_none: Option<super::arrays::Nil>, block: Block) -> Promised<Option<i64>> {
         later(sequence::search(counter(range, 1)?.into(), block, Search::Item))
     }
 

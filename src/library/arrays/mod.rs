@@ -20,7 +20,7 @@ pub use iteration::ITERATION;
 pub use mutation::MUTATION;
 pub use nesting::{NESTING, dig, flatten};
 pub use ordering::ORDERING;
-pub use searching::SEARCHING;
+pub use searching::{Nil, SEARCHING};
 pub use sets::{SETS, difference, intersection};
 pub use sort::sorted_positions;
 

@@ -6,7 +6,7 @@ use crate::value::*;
 use crate::{fail, quota};
 
 /// Ruby's `find` takes something to call when nothing is found. Here that can only be nil.
-struct Nil;
+pub struct Nil;
 
 from_value!(Nil: Kinds::of(Kind::Nil), |value| value.is_nil().then_some(Nil));
 
