@@ -79,7 +79,7 @@ impl<'a> Declarations<'a> {
                     (declared.name, Global::Enum(declarations.enums.len() - 1))
                 }
                 NodeKind::Alias { new, old } => match declarations.global(old.text) {
-                    Some(global) => (*new, global),
+                    Some(global) => (**new, global),
                     None => continue,
                 },
                 _ => continue,

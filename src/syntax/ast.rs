@@ -137,8 +137,8 @@ pub enum NodeKind<'a> {
     Enum(&'a Enum<'a>),
     /// `alias new old` and `alias_method :new, :old`.
     Alias {
-        new: Word<'a>,
-        old: Word<'a>,
+        new: &'a Word<'a>,
+        old: &'a Word<'a>,
     },
     /// `property`, `getter` or `setter`, directly in a class body.
     Accessors(&'a [Accessor<'a>]),

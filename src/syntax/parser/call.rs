@@ -45,9 +45,7 @@ impl<'a> Parser<'a> {
                 }
                 _ if links.is_empty() => return Ok(head),
                 _ => {
-                    return Ok(
-                        self.node(start, NodeKind::Chain { head: self.boxed(head), links: links.into_bump_slice() })
-                    );
+                    return Ok(self.node(start, NodeKind::Chain { head: self.boxed(head), links: links.finish() }));
                 }
             };
             links.push(Link { kind, span: self.since(token.span) });
@@ -77,7 +75,7 @@ impl<'a> Parser<'a> {
             }
             if !self.eat(Kind::Comma) {
                 self.close(opener, Kind::RightBracket)?;
-                return Ok(indices.into_bump_slice());
+                return Ok(indices.finish());
             }
         }
     }
@@ -102,7 +100,7 @@ impl<'a> Parser<'a> {
     fn enclosed_arguments(&mut self) -> Parsed<&'a [Arg<'a>]> {
         let mut args = self.list();
         self.enclosed(Kind::RightParen, &mut |parser| parser.argument(&mut args, true))?;
-        Ok(args.into_bump_slice())
+        Ok(args.finish())
     }
 
     /// Reads an opening bracket, items separated by commas, and `closer`. A comma may come last.
@@ -130,7 +128,7 @@ impl<'a> Parser<'a> {
             loop {
                 parser.argument(&mut args, false)?;
                 if !parser.eat_comma_before_argument() {
-                    return Ok(args.into_bump_slice());
+                    return Ok(args.finish());
                 }
             }
         })
@@ -218,7 +216,7 @@ impl<'a> Parser<'a> {
             };
             values.push(*value);
         }
-        Ok(self.node(start, NodeKind::Yield(values.into_bump_slice())))
+        Ok(self.node(start, NodeKind::Yield(values.finish())))
     }
 
     fn at_block(&self) -> bool {

@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
             }
         }
         let otherwise = if self.eat(Kind::Else) { Some(branch(self)?) } else { None };
-        Ok(NodeKind::If { arms: arms.into_bump_slice(), otherwise })
+        Ok(NodeKind::If { arms: arms.finish(), otherwise })
     }
 
     /// `if (x) { … }` reads as a block given to `(x)`, which can only be a habit from another language.
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
                 }
             }
             self.eat_then();
-            whens.push(When { patterns: patterns.into_bump_slice(), result: self.single_branch("a `case`")? });
+            whens.push(When { patterns: patterns.finish(), result: self.single_branch("a `case`")? });
             if !self.eat(Kind::When) {
                 break;
             }
@@ -100,7 +100,7 @@ impl<'a> Parser<'a> {
         let otherwise = if self.eat(Kind::Else) { Some(self.single_branch("a `case`")?) } else { None };
         Ok(NodeKind::Case {
             subject: subject.map(|subject| self.boxed(subject)),
-            whens: whens.into_bump_slice(),
+            whens: whens.finish(),
             otherwise: otherwise.map(|otherwise| self.boxed(otherwise)),
         })
     }
@@ -130,7 +130,7 @@ impl<'a> Parser<'a> {
         }
         let otherwise = if self.eat(Kind::Else) { Some(self.body()?) } else { None };
         let ensure = if self.eat(Kind::Ensure) { Some(self.body()?) } else { None };
-        Ok(NodeKind::Begin(self.arena.alloc(Begin { body, rescues: rescues.into_bump_slice(), otherwise, ensure })))
+        Ok(NodeKind::Begin(self.arena.alloc(Begin { body, rescues: rescues.finish(), otherwise, ensure })))
     }
 
     fn rescue_clause(&mut self) -> Parsed<Rescue<'a>> {
@@ -163,7 +163,7 @@ impl<'a> Parser<'a> {
                 return Err(self.respell(self.token.span, " |", message));
             }
             if !self.eat(Kind::Pipe) {
-                return Ok(classes.into_bump_slice());
+                return Ok(classes.finish());
             }
         }
     }

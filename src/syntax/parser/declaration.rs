@@ -149,7 +149,7 @@ impl<'a> Parser<'a> {
             }
             names.push(name);
             if !self.eat(Kind::Comma) {
-                return Ok(Some(NodeKind::SetVisibility(visibility, names.into_bump_slice())));
+                return Ok(Some(NodeKind::SetVisibility(visibility, names.finish())));
             }
         }
     }
@@ -274,7 +274,7 @@ impl<'a> Parser<'a> {
             }
             accessors.push(Accessor { name, ty, reads, writes, visibility });
             if !self.eat(Kind::Comma) {
-                return Ok(NodeKind::Accessors(accessors.into_bump_slice()));
+                return Ok(NodeKind::Accessors(accessors.finish()));
             }
         }
     }
@@ -310,7 +310,7 @@ impl<'a> Parser<'a> {
             Owner::Class(_) => self.not_yet_defined("instance method", old),
             _ => {}
         }
-        Ok(NodeKind::Alias { new, old })
+        Ok(NodeKind::Alias { new: self.arena.alloc(new), old: self.arena.alloc(old) })
     }
 
     fn alias_name(&mut self) -> Parsed<Word<'a>> {
@@ -343,7 +343,7 @@ impl<'a> Parser<'a> {
             self.skip_semicolons();
         }
         self.close(opener, Kind::End)?;
-        Ok(NodeKind::Enum(self.arena.alloc(Enum { name, members: members.into_bump_slice() })))
+        Ok(NodeKind::Enum(self.arena.alloc(Enum { name, members: members.finish() })))
     }
 }
 

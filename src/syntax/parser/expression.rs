@@ -175,7 +175,7 @@ impl<'a> Parser<'a> {
             rest.push(Operation { op, op_span, operand: self.expression_at(operand_level)? });
             next = self.operator(level);
         }
-        Ok(NodeKind::Binary { first: self.boxed(first), rest: rest.into_bump_slice() })
+        Ok(NodeKind::Binary { first: self.boxed(first), rest: rest.finish() })
     }
 
     fn operands(&mut self, first: Node<'a>, separator: Kind, level: Level) -> Parsed<&'a [Node<'a>]> {
@@ -184,7 +184,7 @@ impl<'a> Parser<'a> {
         while self.eat(separator) {
             operands.push(self.expression_at(level)?);
         }
-        Ok(operands.into_bump_slice())
+        Ok(operands.finish())
     }
 
     fn range(&mut self, from: Span, start: Option<&'a Node<'a>>) -> Parsed<Node<'a>> {
@@ -203,7 +203,7 @@ impl<'a> Parser<'a> {
             self.expect(Kind::Colon, "the `:` of `condition ? a : b`")?;
             operand = self.expression_at(Level::Or)?;
         }
-        Ok(NodeKind::If { arms: arms.into_bump_slice(), otherwise: Some(self.alone(operand)) })
+        Ok(NodeKind::If { arms: arms.finish(), otherwise: Some(self.alone(operand)) })
     }
 
     fn rescue_modifier(&mut self, attempt: Node<'a>) -> Parsed<NodeKind<'a>> {

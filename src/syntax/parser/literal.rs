@@ -84,14 +84,14 @@ impl<'a> Parser<'a> {
             }
             Ok(())
         })?;
-        Ok(self.node(start, NodeKind::Array(items.into_bump_slice())))
+        Ok(self.node(start, NodeKind::Array(items.finish())))
     }
 
     pub(super) fn hash(&mut self) -> Parsed<Node<'a>> {
         let start = self.token.span;
         let mut pairs = self.list();
         self.enclosed(Kind::RightBrace, &mut |parser| parser.pair().map(|pair| pairs.push(pair)))?;
-        Ok(self.node(start, NodeKind::Hash(pairs.into_bump_slice())))
+        Ok(self.node(start, NodeKind::Hash(pairs.finish())))
     }
 
     fn pair(&mut self) -> Parsed<Pair<'a>> {

@@ -7,6 +7,7 @@ mod call;
 mod control;
 mod declaration;
 mod expression;
+mod list;
 mod literal;
 mod locals;
 mod mistakes;
@@ -20,9 +21,9 @@ use std::cell::Cell;
 use std::mem;
 
 use bumpalo::Bump;
-use bumpalo::collections::Vec as List;
 
 use self::declaration::Owner;
+use self::list::List;
 use self::locals::Locals;
 use super::ast::{Body, Name, Node, NodeKind, Param, Type, Word};
 use super::layout::{Break, Layout};
@@ -273,7 +274,7 @@ impl<'a> Parser<'a> {
     }
 
     fn list<T>(&self) -> List<'a, T> {
-        List::new_in(self.arena)
+        List::new(self.arena)
     }
 
     fn within<T>(&mut self, context: Context, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
             }
             params.push(param);
             if !self.eat(Kind::Comma) {
-                return Ok(params.into_bump_slice());
+                return Ok(params.finish());
             }
         }
     }

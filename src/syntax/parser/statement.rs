@@ -20,7 +20,7 @@ impl<'a> Parser<'a> {
         loop {
             self.skip_semicolons();
             if self.at(Kind::EndOfSource) || (self.token.kind.ends_body() && !is_script) {
-                return Ok(statements.into_bump_slice());
+                return Ok(statements.finish());
             }
             self.note_statement();
             let start = self.checkpoint();
@@ -194,7 +194,7 @@ impl<'a> Parser<'a> {
         loop {
             values.push(self.expression()?);
             if !self.eat_comma_within_line()? {
-                return Ok(values.into_bump_slice());
+                return Ok(values.finish());
             }
         }
     }
@@ -227,7 +227,7 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        let call = Call { name: name(word), args: args.into_bump_slice(), parenthesized: false, block: None };
+        let call = Call { name: name(word), args: args.finish(), parenthesized: false, block: None };
         Ok(self.node(word.span, NodeKind::Call(self.arena.alloc(call))))
     }
 

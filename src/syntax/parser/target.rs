@@ -60,7 +60,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn assignment_targets(&mut self) -> Parsed<Target<'a>> {
         let start = self.token.span;
-        Ok(Target::List(self.targets(Site::Assignment)?.into_bump_slice(), self.since(start)))
+        Ok(Target::List(self.targets(Site::Assignment)?.finish(), self.since(start)))
     }
 
     /// Whether the `*` that starts this line begins `*rest, last = …` rather than a multiplication.
@@ -73,7 +73,7 @@ impl<'a> Parser<'a> {
         let mut targets = self.targets(Site::Loop)?;
         Ok(match targets[..] {
             [Target::Name(..) | Target::List(..)] => targets.remove(0),
-            _ => Target::List(targets.into_bump_slice(), self.since(start)),
+            _ => Target::List(targets.finish(), self.since(start)),
         })
     }
 
@@ -85,7 +85,7 @@ impl<'a> Parser<'a> {
         if !self.eat(Kind::Pipe) {
             return Ok(None);
         }
-        let params = if self.at(Kind::Pipe) { &[] } else { self.targets(Site::Block)?.into_bump_slice() };
+        let params = if self.at(Kind::Pipe) { &[] } else { self.targets(Site::Block)?.finish() };
         if self.at(Kind::Assign) {
             return Err(self.refuse(BAD_PARAMETER, "a block's parameter cannot have a default; a missing one is nil"));
         }
@@ -125,9 +125,9 @@ impl<'a> Parser<'a> {
         };
         let opener = self.advance();
         let site = if site == Site::Block { Site::BlockPattern } else { site };
-        let targets = self.within(Context::BRACKETS, |parser| parser.targets(site))?;
+        let mut targets = self.within(Context::BRACKETS, |parser| parser.targets(site))?;
         self.close(opener, closer)?;
-        Ok(Target::List(targets.into_bump_slice(), self.since(opener)))
+        Ok(Target::List(targets.finish(), self.since(opener)))
     }
 
     fn single_target(&mut self, site: Site) -> Parsed<Target<'a>> {

@@ -1,7 +1,5 @@
 //! Strings, symbols and word lists: literals with escapes and interpolation.
 
-use std::mem;
-
 use super::mistakes::BAD_LITERAL;
 use super::{Context, List, Parsed, Parser};
 use crate::syntax::ast::{Node, NodeKind, Piece};
@@ -28,14 +26,9 @@ struct Text<'a> {
 impl<'a> Text<'a> {
     fn end_piece(&mut self) {
         if !self.bytes.is_empty() {
-            let bytes = self.take_bytes();
+            let bytes = self.bytes.finish();
             self.pieces.push(Piece::Text(bytes));
         }
-    }
-
-    fn take_bytes(&mut self) -> &'a [u8] {
-        let empty = List::new_in(self.bytes.bump());
-        mem::replace(&mut self.bytes, empty).into_bump_slice()
     }
 
     fn keep(&mut self, byte: u8, source_length: usize) {
@@ -45,10 +38,10 @@ impl<'a> Text<'a> {
 
     fn finish(mut self, is_symbol: bool) -> NodeKind<'a> {
         if self.pieces.is_empty() {
-            return if is_symbol { NodeKind::Symbol(self.take_bytes()) } else { NodeKind::Str(self.take_bytes()) };
+            return if is_symbol { NodeKind::Symbol(self.bytes.finish()) } else { NodeKind::Str(self.bytes.finish()) };
         }
         self.end_piece();
-        let pieces = self.pieces.into_bump_slice();
+        let pieces = self.pieces.finish();
         if is_symbol { NodeKind::InterpolatedSymbol(pieces) } else { NodeKind::Interpolated(pieces) }
     }
 }
@@ -71,7 +64,7 @@ impl<'a> Parser<'a> {
         let mut text = self.text_at(first);
         loop {
             let run = plain_length(text.at);
-            text.bytes.extend_from_slice_copy(&bytes[text.at..][..run]);
+            text.bytes.extend_from_slice(&bytes[text.at..][..run]);
             text.at += run;
             match bytes[text.at..] {
                 [] => return Err(self.unclosed_text(opener, opener.text(self.source))),
@@ -127,7 +120,7 @@ impl<'a> Parser<'a> {
                 let message = format_args!("`\\u` needs four hex digits, and no surrogate; paste other characters in");
                 let decoded = hex(4).filter(|(_, count)| *count == 4).and_then(|(value, _)| char::from_u32(value));
                 let decoded = decoded.ok_or_else(|| self.fail(BAD_LITERAL, span, message))?;
-                text.bytes.extend_from_slice_copy(decoded.encode_utf8(&mut [0; 4]).as_bytes());
+                text.bytes.extend_from_slice(decoded.encode_utf8(&mut [0; 4]).as_bytes());
                 text.at += 6;
             }
             _ => {
@@ -218,7 +211,7 @@ impl<'a> Parser<'a> {
             }
             if stop == close {
                 self.resume_at(at);
-                return Ok(self.node(opener, NodeKind::Array(words.into_bump_slice())));
+                return Ok(self.node(opener, NodeKind::Array(words.finish())));
             }
         }
     }

@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
             self.advance();
             arms.push(self.atom(names)?);
             if !has_more(self) {
-                return Ok(Type { kind: TypeKind::Union(arms.into_bump_slice()), span: self.since(start) });
+                return Ok(Type { kind: TypeKind::Union(arms.finish()), span: self.since(start) });
             }
         }
     }
@@ -145,7 +145,7 @@ impl<'a> Parser<'a> {
             has_more = self.eat(Kind::Comma);
         }
         self.close(opener, Kind::RightBrace)?;
-        Ok(TypeKind::Shape { fields: fields.into_bump_slice(), open })
+        Ok(TypeKind::Shape { fields: fields.finish(), open })
     }
 
     fn shape_field(&mut self, names: Names) -> Parsed<ShapeField<'a>> {

@@ -4,7 +4,7 @@ use std::fmt::Arguments;
 
 use super::table::Space;
 use super::ty::{Detail, Field, List, Record, Ty};
-use super::{Checker, Position, WRONG_TYPE};
+use super::{Checker, MAX_CANDIDATES, Position, WRONG_TYPE};
 use crate::library::advice::Advice;
 use crate::syntax::ast::{BasicType, ShapeField, Type, TypeKind, Word};
 use crate::syntax::{Excerpt, Quoted, Span, nearest};
@@ -35,9 +35,12 @@ impl<'a> Checker<'a> {
 
     /// What is known about a value that has passed the check of `written`.
     pub(super) fn annotated(&mut self, written: &'a Type<'a>, is_local: bool) -> Ty<'a> {
-        if !self.spend(1) {
-            return Ty::UNKNOWN;
-        }
+        let key = std::ptr::from_ref(written);
+        let ty = self.annotations.get(&key).copied().unwrap_or_else(|| self.read_annotation(written, is_local));
+        *self.annotations.entry(key).or_insert(ty)
+    }
+
+    fn read_annotation(&mut self, written: &'a Type<'a>, is_local: bool) -> Ty<'a> {
         let arena = self.arena;
         let hash = |fields, others| Ty::of(Kind::Hash).with(Detail::Record(arena.alloc(Record { fields, others })));
         let ty = match written.kind {
@@ -142,7 +145,7 @@ impl<'a> Checker<'a> {
             Misfit::NoMember(member, symbol) => {
                 let symbols =
                     member.holder().into_iter().flat_map(|owner| self.table.names(Space::Instances(owner.id)));
-                let near = str::from_utf8(symbol).ok().and_then(|symbol| nearest(symbol, symbols));
+                let near = str::from_utf8(symbol).ok().and_then(|symbol| nearest(symbol, symbols.take(MAX_CANDIDATES)));
                 let advice = near.map(|near| format!("; did you mean `:{near}`?")).unwrap_or_default();
                 format!("{member} has no member `:{}`{advice}", Excerpt(symbol))
             }
@@ -186,7 +189,10 @@ impl<'a> Checker<'a> {
             (TypeKind::Union(arms), _) => {
                 unless(arms.iter().any(|arm| self.misfit_of_kind(ty, kind, arm, is_local).is_none()))
             }
-            (TypeKind::Named { .. }, _) => self.misfit_of_named(ty, kind, self.named_type(wanted, is_local)?),
+            (TypeKind::Named { .. }, _) => {
+                let wanted = self.annotated(wanted, is_local);
+                self.misfit_of_named(ty, kind, wanted)
+            }
             (TypeKind::Array(item), Detail::List(List { item: each, exact: [] })) => {
                 parts(&mut [*each].into_iter(), item)
             }

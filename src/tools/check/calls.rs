@@ -85,7 +85,10 @@ impl<'a> Checker<'a> {
         self.check_arguments(function, function.name, site, takes_options);
         let is_local = !matches!(function.origin, Origin::File(..));
         let ty = function.returns.map_or(function.inferred.get(), |returns| self.annotated(returns, is_local));
+        let was_guarded = self.frame.is_guarded;
+        self.frame.is_guarded |= function.guards_block.get();
         let ty = self.finish_call(site, ty);
+        self.frame.is_guarded = was_guarded;
         self.flow.is_reachable &= !function.never_returns.get() || site.block.is_some();
         ty
     }

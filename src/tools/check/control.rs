@@ -4,7 +4,7 @@ use std::mem;
 
 use super::flow::{Mark, Paths};
 use super::ty::{NIL, Ty};
-use super::{Checker, Use, WRONG_TYPE};
+use super::{Checker, MISPLACED, Use, WRONG_TYPE};
 use crate::syntax::Span;
 use crate::syntax::ast::{Arg, Arm, Begin, Block, Body, ErrorClass, Node, NodeKind, Target, When};
 use crate::value::{Kind, Kinds};
@@ -29,8 +29,9 @@ impl<'a> Checker<'a> {
             if self.flow.is_reachable {
                 fork.ty = fork.ty.or(ty);
             }
-            let work = self.flow.arrive(fork.mark, &mut fork.paths);
-            self.spend(work);
+            if self.spend(self.flow.changes_since(fork.mark) * 4) {
+                self.flow.arrive(fork.mark, &mut fork.paths);
+            }
             self.flow.undo(mark);
         }
     }
@@ -252,6 +253,9 @@ impl<'a> Checker<'a> {
             NodeKind::Break(Some(value)) | NodeKind::Next(Some(value)) => _ = self.value(value),
             NodeKind::Raise(values) => self.raise(values),
             _ => {}
+        }
+        if matches!(node.kind, NodeKind::Break(_) | NodeKind::Next(_)) && !self.frame.is_in_loop {
+            self.error(MISPLACED, node.span, format_args!("there is no loop or block here; to leave, write `return`"));
         }
         self.has_break |= matches!(node.kind, NodeKind::Break(_));
         self.flow.is_reachable = false;

@@ -60,10 +60,14 @@ impl<'a> Flow<'a> {
         self.is_reachable = mark.is_reachable;
     }
 
-    /// Adds the present state as a path that began at `fork`. Returns the work done.
-    pub fn arrive(&self, fork: Mark, paths: &mut Paths<'a>) -> usize {
+    pub fn changes_since(&self, mark: Mark) -> usize {
+        self.trail.len() - mark.trail
+    }
+
+    /// Adds the present state as a path that began at `fork`.
+    pub fn arrive(&self, fork: Mark, paths: &mut Paths<'a>) {
         if !self.is_reachable {
-            return 0;
+            return;
         }
         paths.count += 1;
         for &(index, _) in &self.trail[fork.trail..] {
@@ -72,7 +76,6 @@ impl<'a> Flow<'a> {
                 (*ty, *count, *last) = (ty.or(self.types[index]), *count + 1, paths.count);
             }
         }
-        self.trail.len() - fork.trail
     }
 
     /// Goes on from where all the paths that began at `fork` meet.

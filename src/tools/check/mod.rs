@@ -39,7 +39,7 @@ use crate::syntax::{Fix, Span, nearest, parse_leniently, parse_type};
 const MAX_DIAGNOSTICS: usize = 200;
 /// A suggestion is sought among this many names at most.
 const MAX_CANDIDATES: usize = 500;
-const WORK_PER_BYTE: usize = 16;
+const WORK_PER_BYTE: usize = 4;
 
 const UNKNOWN_NAME: &str = "unknown-name";
 const UNKNOWN_MEMBER: &str = "unknown-member";
@@ -129,6 +129,8 @@ pub(super) struct Checker<'a> {
     pub source: &'a str,
     environment: Environment<'a>,
     pub table: Table<'a>,
+    /// What each annotation says, since one may be used by many calls.
+    annotations: foldhash::HashMap<*const Type<'a>, Ty<'a>>,
     flow: Flow<'a>,
     frame: Frame<'a>,
     variables: Vec<Variable<'a>>,
@@ -172,6 +174,7 @@ impl<'a> Checker<'a> {
             source,
             environment,
             table: Table::default(),
+            annotations: foldhash::HashMap::default(),
             flow: Flow::new(),
             frame: Frame::TOP,
             variables: resolution.variables.iter().map(variable).collect(),
@@ -196,6 +199,7 @@ impl<'a> Checker<'a> {
         checker.script(body, None);
         checker.survey_required_files();
         checker.is_surveying = false;
+        checker.annotations.clear();
         checker.script(body, environment.returns.and_then(|text| parse_type(arena, text).ok()));
         checker
     }

@@ -7,7 +7,7 @@ use super::writes::Operand;
 use super::{Checker, Position, UNKNOWN_NAME, Use};
 use crate::library::{Member, NAMESPACES, Owner, advice};
 use crate::syntax::ast::{Arg, Call, Name, Node, NodeKind, Word};
-use crate::syntax::{Quoted, Span};
+use crate::syntax::{Excerpt, Quoted, Span};
 use crate::value::Kind;
 
 #[derive(Clone, Copy)]
@@ -142,7 +142,7 @@ impl<'a> Checker<'a> {
             }
             Meaning::New(class) => {
                 if let Some(Entry::Function(initialize, _)) = self.table.get(Space::Instances(class.id), "initialize") {
-                    self.check_arguments(initialize, &[class.name, ".new"].concat(), site, true);
+                    self.check_arguments(initialize, &format!("{}.new", Excerpt(class.name.as_bytes())), site, true);
                 }
                 Ty::held(Kind::Instance, class)
             }

@@ -94,8 +94,8 @@ impl<'a> Checker<'a> {
             NodeKind::Bool(truth) => Ty::BOOL.with(if truth { Detail::None } else { Detail::False }),
             NodeKind::Int(_) | NodeKind::BigInt { .. } => Ty::of(Kind::Int),
             NodeKind::Float(_) => Ty::of(Kind::Float),
-            NodeKind::Str(text) => Ty::of(Kind::String).with(Detail::Text(text)),
-            NodeKind::Symbol(text) => Ty::of(Kind::Symbol).with(Detail::Text(text)),
+            NodeKind::Str(text) => Ty::literal(Kind::String, text),
+            NodeKind::Symbol(text) => Ty::literal(Kind::Symbol, text),
             NodeKind::Interpolated(pieces) => self.interpolated(pieces, Kind::String),
             NodeKind::InterpolatedSymbol(pieces) => self.interpolated(pieces, Kind::Symbol),
             NodeKind::Regex { .. } => Ty::of(Kind::Regex),
@@ -115,6 +115,9 @@ impl<'a> Checker<'a> {
             NodeKind::SelfRef => self.check_self(node),
             NodeKind::Yield(values) => {
                 values.iter().for_each(|value| _ = self.value(value));
+                if let Some(function) = self.frame.function.filter(|_| self.frame.is_guarded) {
+                    function.guards_block.set(true);
+                }
                 Ty::UNKNOWN
             }
             NodeKind::Unary(op, operand) => self.unary(op, operand, node.span),

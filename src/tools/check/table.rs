@@ -58,6 +58,8 @@ pub struct Function<'a> {
     /// The result, as far as the body shows it.
     pub inferred: Cell<Ty<'a>>,
     pub never_returns: Cell<bool>,
+    /// It yields under a `rescue`, so its block may be meant to fail.
+    pub guards_block: Cell<bool>,
     /// Whether any call uses the result; `None` while no call has been seen.
     pub is_result_used: Cell<Option<bool>>,
 }
@@ -124,6 +126,7 @@ impl<'a> Checker<'a> {
             origin,
             inferred: Cell::new(Ty::UNKNOWN),
             never_returns: Cell::new(false),
+            guards_block: Cell::new(false),
             is_result_used: Cell::new(None),
         })
     }

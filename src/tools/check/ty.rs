@@ -88,6 +88,11 @@ impl<'a> Ty<'a> {
         Self { detail, ..self }
     }
 
+    /// A string or symbol. Its text is kept if it could be a key or a name, since each use of it costs its length.
+    pub fn literal(kind: Kind, text: &'a [u8]) -> Self {
+        Self::of(kind).with(if text.len() <= 256 { Detail::Text(text) } else { Detail::None })
+    }
+
     pub fn held(kind: Kind, holder: &'a Holder<'a>) -> Self {
         Self::of(kind).with(Detail::Holder(holder))
     }

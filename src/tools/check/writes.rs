@@ -113,7 +113,9 @@ impl<'a> Checker<'a> {
         if !std::mem::replace(&mut variable.is_visible, true) {
             self.visible.push((name.text, id));
         }
-        self.flow.set(id, ty);
+        if !self.is_surveying {
+            self.flow.set(id, ty);
+        }
         self.sight(Word { text: name.text, span: name.span }, Position::Name, Some(Meaning::Variable(ty)));
     }
 
