@@ -13,8 +13,9 @@ impl Span {
     }
 
     /// The text that this span covers.
+    /// Empty if the span does not fit: completion reads trees of a source with a made-up ending.
     pub fn text(self, source: &str) -> &str {
-        &source[self.start as usize..self.end as usize]
+        source.get(self.start as usize..self.end as usize).unwrap_or_default()
     }
 
     /// From the start of this span to the end of `last`.
