@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` explains how the modules fit together.
 
+pub mod bytecode;
 pub mod compile;
 pub mod library;
 pub mod quota;

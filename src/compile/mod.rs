@@ -1,8 +1,30 @@
 //! From a syntax tree to verified bytecode.
 
 pub mod declarations;
+mod generate;
+mod price;
 pub mod resolve;
 pub mod walk;
+
+use std::rc::Rc;
+
+use bumpalo::Bump;
+
+use self::declarations::Declarations;
+pub use crate::bytecode::Program;
+use crate::syntax::{self, SyntaxError};
+use crate::value::Unmetered;
+
+/// Compiles `source`, in time that is linear in its size and at no run's expense.
+pub fn compile(source: &str, options: &Options) -> Result<Rc<Program>, SyntaxError> {
+    let arena = Bump::new();
+    let body = syntax::parse_with_locals(&arena, source, options.variables)?;
+    let declarations = Declarations::of(body);
+    let names = resolve::resolve(body, &declarations, options);
+    let parts = Unmetered::new(|| generate::generate(source, body, &declarations, &names, options));
+    let too_large = |span| SyntaxError { code: "too-large", message: "this has too many variables; split it into functions".into(), span, fix: None };
+    Ok(Rc::new(Program::new(parts.map_err(too_large)?)))
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum UnitKind {

@@ -3,6 +3,7 @@
 //! A name that is left without a variable is a constant, a declaration, a builtin, a member of `self` or a global.
 //! The bodies of declarations that are out of place are not resolved: they fail when reached.
 
+use std::mem::replace;
 use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
@@ -19,6 +20,8 @@ pub struct Resolution<'a> {
     pub scopes: Vec<Scope>,
     /// For each class of the declarations.
     pub classes: Vec<ClassNames<'a>>,
+    /// Where each `break` and `next` stands, after the start of the loop or block that it ends. Sorted.
+    jumps: Vec<(u32, u32)>,
 }
 
 pub struct Variable<'a> {
@@ -41,6 +44,8 @@ pub struct Scope {
     pub variables: Vec<VariableId>,
     /// A parameterless block's `it`, then `_1` to `_9`, where it mentions them.
     pub implicit: [Option<VariableId>; 10],
+    /// At most how many of a block's arguments arrive in no variable: patterns, and the gaps below `_9`.
+    pub unnamed_parameters: usize,
     /// Whether a function yields or asks `block_given?`.
     pub uses_block: bool,
 }
@@ -102,12 +107,18 @@ impl<'a> Resolution<'a> {
     pub fn scope(&self, id: ScopeId) -> &Scope {
         &self.scopes[id.0 as usize]
     }
+
+    /// Whether a `break` or `next` within `span` ends the loop or block that starts at `owner`.
+    pub fn jumps_within(&self, owner: u32, span: Span) -> bool {
+        let first = self.jumps.partition_point(|jump| *jump < (owner, span.start));
+        self.jumps.get(first).is_some_and(|jump| *jump < (owner, span.end))
+    }
 }
 
 pub fn resolve<'a>(body: Body<'a>, declarations: &Declarations<'a>, options: &Options<'a>) -> Resolution<'a> {
     let classes = declarations.classes.iter().map(|_| ClassNames::default()).collect();
     let mut resolver = Resolver {
-        found: Resolution { variables: Vec::new(), scopes: Vec::new(), classes },
+        found: Resolution { variables: Vec::new(), scopes: Vec::new(), classes, jumps: Vec::new() },
         declarations,
         inputs: options.inputs.iter().copied().collect(),
         visible: HashMap::default(),
@@ -116,6 +127,7 @@ pub fn resolve<'a>(body: Body<'a>, declarations: &Declarations<'a>, options: &Op
         scope: ScopeId(0),
         side: None,
         in_loop: false,
+        jump_owner: 0,
     };
     resolver.open_scope(ScopeKind::Top, None);
     for name in options.variables {
@@ -144,6 +156,7 @@ pub fn resolve<'a>(body: Body<'a>, declarations: &Declarations<'a>, options: &Op
         variable.mentions.sort_unstable();
         variable.writes.sort_unstable();
     }
+    resolver.found.jumps.sort_unstable();
     resolver.found
 }
 
@@ -159,12 +172,14 @@ struct Resolver<'a, 'd> {
     scope: ScopeId,
     side: Option<Side>,
     in_loop: bool,
+    /// Where the innermost loop or block starts.
+    jump_owner: u32,
 }
 
 impl<'a> Resolver<'a, '_> {
     fn open_scope(&mut self, kind: ScopeKind, parent: Option<ScopeId>) {
         self.scope = ScopeId(self.found.scopes.len() as u32);
-        self.found.scopes.push(Scope { kind, parent, variables: Vec::new(), implicit: [None; 10], uses_block: false });
+        self.found.scopes.push(Scope { kind, parent, variables: Vec::new(), implicit: [None; 10], unnamed_parameters: 0, uses_block: false });
     }
 
     fn scoped(&mut self, kind: ScopeKind, resolve: impl FnOnce(&mut Self)) -> ScopeId {
@@ -173,7 +188,7 @@ impl<'a> Resolver<'a, '_> {
         resolve(self);
         self.hide_since(hidden);
         self.in_loop = in_loop;
-        std::mem::replace(&mut self.scope, outer)
+        replace(&mut self.scope, outer)
     }
 
     fn hide_since(&mut self, count: usize) {
@@ -366,11 +381,17 @@ impl<'a> Resolver<'a, '_> {
                     self.write_through(first);
                 }
             }
-            NodeKind::While { .. } | NodeKind::For { .. } if !self.in_loop => {
-                self.in_loop = true;
-                self.hoist(node);
+            NodeKind::While { .. } | NodeKind::For { .. } => {
+                let outer = (replace(&mut self.in_loop, true), replace(&mut self.jump_owner, node.span.start));
+                if !outer.0 {
+                    self.hoist(node);
+                }
                 self.children(node);
-                self.in_loop = false;
+                (self.in_loop, self.jump_owner) = outer;
+            }
+            NodeKind::Break(_) | NodeKind::Next(_) => {
+                self.found.jumps.push((self.jump_owner, node.span.start));
+                self.children(node);
             }
             NodeKind::Begin(begin) => {
                 self.body(begin.body);
@@ -415,6 +436,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     fn block(&mut self, block: &'a Block<'a>) {
+        let outer = replace(&mut self.jump_owner, block.span.start);
         block.scope.set(self.scoped(ScopeKind::Block { parameterless: block.params.is_none() }, |resolver| {
             for param in block.params.unwrap_or_default() {
                 walk::leaves(param, &mut |leaf| {
@@ -424,7 +446,12 @@ impl<'a> Resolver<'a, '_> {
                 });
             }
             resolver.body(block.body);
+            let scope = &mut resolver.found.scopes[resolver.scope.0 as usize];
+            let patterns = block.params.unwrap_or_default().iter().filter(|param| matches!(param, Target::List(..)));
+            // A block that runs in line is handed its item even if it has no parameter.
+            scope.unnamed_parameters = patterns.count() + scope.implicit.iter().rposition(Option::is_some).unwrap_or(0) + 1;
         }));
+        self.jump_owner = outer;
     }
 
     /// The error's name is bound for the clause alone, while the names that the clause assigns outlive it.

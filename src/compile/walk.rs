@@ -6,7 +6,7 @@ use crate::syntax::ast::*;
 
 pub enum Child<'a> {
     Node(&'a Node<'a>),
-    /// Statements that may not run: a branch, or a `rescue` clause.
+    /// Statements that may not run, or may run again: a branch, or a part of `begin`.
     Branch(Body<'a>),
     /// A loop's body, or the condition that it tests on each pass.
     Repeated(Body<'a>),
@@ -74,9 +74,8 @@ pub fn children<'a>(node: &'a Node<'a>, visit: Visit<'a, '_>) -> ControlFlow<()>
             visit(Child::Repeated(body))?;
         }
         Begin(begin) => {
-            all(begin.body, visit)?;
-            begin.rescues.iter().try_for_each(|rescue| visit(Child::Branch(rescue.body)))?;
-            all(begin.otherwise.iter().chain(&begin.ensure).copied().flatten(), visit)?;
+            let clauses = begin.rescues.iter().map(|rescue| rescue.body).chain(begin.otherwise).chain(begin.ensure);
+            std::iter::once(begin.body).chain(clauses).try_for_each(|body| visit(Child::Branch(body)))?;
         }
         RescueModifier { attempt, fallback } => {
             visit(Child::Node(attempt))?;

@@ -190,3 +190,8 @@ impl Owner {
 pub fn find_member(kind: Kind, name: &[u8]) -> Option<&'static Member> {
     Owner::Kind(kind).find(name).or_else(|| Owner::Universal.find(name))
 }
+
+/// Whether `hash.name` reads an entry of that name, if there is one, although hashes have such a member.
+pub fn yields_to_entry(name: &[u8]) -> bool {
+    matches!(name, b"tap" | b"yield_self")
+}

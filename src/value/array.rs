@@ -19,8 +19,8 @@ pub(super) struct Header {
     checked_length: Cell<u32>,
 }
 
-/// In place of a type id: the array is shared between runs, so what it remembered would change their prices.
-const FORGETFUL: u32 = u32::MAX;
+/// In place of a type id: the collection is shared between runs, so what it remembered would change their prices.
+pub(super) const FORGETFUL: u32 = u32::MAX;
 
 impl Header {
     #[inline(always)]

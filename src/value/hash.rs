@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::{ptr, slice};
 
+use super::array::FORGETFUL;
 use super::keys::Keys;
 use super::*;
 
@@ -284,7 +285,15 @@ impl Hash {
     }
 
     pub fn remember_passing(&self, type_id: u32) {
-        self.header().checked_type.set(type_id);
+        if !self.is_known_to_pass(FORGETFUL) {
+            self.header().checked_type.set(type_id);
+        }
+    }
+
+    /// Marks a hash that runs will share, so that none of them finds it already checked.
+    pub fn into_constant(self) -> Self {
+        self.header().checked_type.set(FORGETFUL);
+        self
     }
 }
 

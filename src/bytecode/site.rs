@@ -1,0 +1,119 @@
+//! The operands that are too large for an instruction.
+
+use std::cell::Cell;
+use std::ptr::NonNull;
+
+use super::*;
+use crate::library::Member;
+use crate::value::{Kind, Kinds, ProgramId, Str, Type};
+
+/// A call whose callee or binding is decided when it runs.
+pub struct Site {
+    pub name: Str,
+    pub callee: Callee,
+    pub shape: Shape,
+    /// Where the receiver was read from, if the member may write to it.
+    pub place: Option<Place>,
+    pub cache: Cell<Cached>,
+}
+
+impl Site {
+    pub fn new(name: Str, callee: Callee, shape: Shape, place: Option<Place>) -> Self {
+        Self { name, callee, shape, place, cache: Cell::default() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Callee {
+    /// `receiver.name`.
+    Member,
+    /// `receiver::name`.
+    Scoped,
+    /// `receiver.name = value`.
+    Assign,
+    /// A bare name. The receiver is `self`, or nil where there is none.
+    Name,
+    /// A function of this program. The receiver is `self` for an instance method.
+    Function(u32),
+    Builtin(&'static Member),
+}
+
+/// How a call's arguments lie in registers.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    /// How many registers hold positional arguments.
+    pub count: u16,
+    /// The positional arguments are the items of one array.
+    pub splat: bool,
+    /// A hash of keywords follows them.
+    pub keywords: bool,
+    /// The next instruction is the block.
+    pub block: bool,
+    pub parenthesized: bool,
+}
+
+impl Shape {
+    pub fn registers(self, first: Reg) -> Regs {
+        Regs { first, count: self.count + u16::from(self.keywords) }
+    }
+
+    pub fn is_plain(self) -> bool {
+        !(self.splat || self.keywords || self.block)
+    }
+}
+
+/// What a site found the last time. It only ever saves time: a run is charged the same without it.
+#[derive(Clone, Copy, Default)]
+pub enum Cached {
+    #[default]
+    Nothing,
+    /// A method that takes exactly the site's arguments. While the class has an instance, its code is alive.
+    Method { class_id: u32, entry: NonNull<Op> },
+    Getter { class_id: u32, field: Field, certain: Kinds },
+    Setter { class_id: u32, field: Field, certain: Kinds },
+    Builtin { kind: Kind, member: &'static Member },
+    /// The name is not a member of hashes, so on one it reads an entry, which was last in this slot.
+    Entry { hint: u16 },
+}
+
+/// A variable, or a path into one, that a write can reach.
+#[derive(Clone)]
+pub struct Place {
+    pub root: Root,
+    pub path: Vec<Step>,
+    /// A temporary that holds the last container on the path, and has to let go before that can be written in place.
+    pub holder: Option<Reg>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Root {
+    Register(Reg),
+    Field(Field),
+    Static(ProgramId, Static),
+}
+
+#[derive(Clone)]
+pub enum Step {
+    Index(Reg),
+    /// `[:key]`, or `.key` where that is not a member of hashes.
+    Key(Str),
+}
+
+pub enum Literal {
+    Regex { source: Str, ignore_case: bool, dot_all: bool },
+    BigInt { digits: Str, radix: u32, negative: bool },
+}
+
+/// The text around the parts of an interpolation: one piece more than there are parts.
+pub struct Template {
+    pub texts: Vec<Str>,
+    pub is_symbol: bool,
+}
+
+pub struct TypeCheck {
+    pub ty: Type,
+    /// What is being checked, for the message: "argument `n` of `double`".
+    pub subject: String,
+    /// Whether a mismatch is reported where the function was called.
+    pub blames_caller: bool,
+}
