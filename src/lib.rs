@@ -9,3 +9,4 @@ pub mod quota;
 pub mod syntax;
 pub mod tools;
 pub mod value;
+pub mod vm;

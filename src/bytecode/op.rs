@@ -54,8 +54,8 @@ ops! {
     SetField { mode: Mode, src: Reg, field: Field }
     /// Gives nil for a static that is not set.
     GetStatic { dst: Reg, slot: Static, program: ProgramId }
-    /// Applies if the static is set.
-    TryGetStatic { dst: Reg, slot: Static, program: ProgramId }
+    /// Applies, and jumps over the general form, if the static is set.
+    TryGetStatic { dst: Reg, slot: Static, program: ProgramId, to: Jump }
     SetStatic { mode: Mode, src: Reg, slot: Static, program: ProgramId }
     /// Applies if the host gave data of this name.
     TryGetGlobal { dst: Reg, hint: Cell<u16>, name: Str }

@@ -59,7 +59,9 @@ impl Sink {
     pub const NEGATED: Self = Self(Reg::LIMIT + 4);
     /// The top level of a required file has run.
     pub const LOADER: Self = Self(Reg::LIMIT + 5);
-    pub const HOST: Self = Self(Reg::LIMIT + 6);
+    /// The source of a required file has arrived.
+    pub const COMPILER: Self = Self(Reg::LIMIT + 6);
+    pub const HOST: Self = Self(Reg::LIMIT + 7);
 
     #[inline(always)]
     pub fn register(self) -> Option<Reg> {

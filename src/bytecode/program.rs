@@ -53,16 +53,31 @@ pub struct Region {
 #[derive(Clone, Copy)]
 pub enum RegionKind {
     Function,
-    ClassBody { class: u32 },
+    ClassBody {
+        class: u32,
+    },
     Loop,
     /// `cursor` holds an int while the block runs in line, with no frame to return to.
-    Block { locals: Regs, cursor: Option<Reg> },
+    Block {
+        locals: Regs,
+        first_temporary: Reg,
+        cursor: Option<Reg>,
+    },
     /// A matching error is put in `error`, the registers above are cleared, and the code at `handler` runs.
-    Rescue { rescues: Rescues, error: Reg, handler: u32 },
+    Rescue {
+        rescues: Rescues,
+        error: Reg,
+        handler: u32,
+    },
     /// A `rescue` clause.
-    Handling { error: Reg },
+    Handling {
+        error: Reg,
+    },
     /// Likewise, with what was interrupted kept in the `PENDING_SIZE` registers from `pending` on.
-    Ensure { pending: Reg, handler: u32 },
+    Ensure {
+        pending: Reg,
+        handler: u32,
+    },
 }
 
 pub const PENDING_SIZE: u16 = 3;
@@ -79,6 +94,8 @@ pub struct Function {
     pub returns: Option<Rc<TypeCheck>>,
     pub accessor: Option<Accessor>,
     pub signature: Span,
+    /// The names of its first few variables with spaces between them, for suggestions.
+    pub variables: String,
 }
 
 impl Function {

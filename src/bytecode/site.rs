@@ -68,12 +68,28 @@ pub enum Cached {
     #[default]
     Nothing,
     /// A method that takes exactly the site's arguments. While the class has an instance, its code is alive.
-    Method { class_id: u32, entry: NonNull<Op> },
-    Getter { class_id: u32, field: Field, certain: Kinds },
-    Setter { class_id: u32, field: Field, certain: Kinds },
-    Builtin { kind: Kind, member: &'static Member },
+    Method {
+        class_id: u32,
+        entry: NonNull<Op>,
+    },
+    Getter {
+        class_id: u32,
+        field: Field,
+        certain: Kinds,
+    },
+    Setter {
+        class_id: u32,
+        field: Field,
+        certain: Kinds,
+    },
+    Builtin {
+        kind: Kind,
+        member: &'static Member,
+    },
     /// The name is not a member of hashes, so on one it reads an entry, which was last in this slot.
-    Entry { hint: u16 },
+    Entry {
+        hint: u16,
+    },
 }
 
 /// A variable, or a path into one, that a write can reach.

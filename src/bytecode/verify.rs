@@ -27,12 +27,16 @@ pub(super) fn verify(program: &Parts) {
         let Op::Enter { params, locals, size, .. } = code[start] else { panic!("a function starts with `Enter`") };
         assert!(params <= locals && locals < size && size < Reg::LIMIT);
         assert!(matches!(code[end - 1], Op::Return { .. }), "control cannot run off the end of a function");
-        let class = function.owner.filter(|owner| owner.is_instance).map(|owner| &program.classes[owner.class as usize]);
+        let class =
+            function.owner.filter(|owner| owner.is_instance).map(|owner| &program.classes[owner.class as usize]);
         let fields = class.map_or(0, |layout| layout.class.fields.len());
         let mut bounds = Bounds { code, function: start + 1..end, at: 0, registers: size.into(), fields };
         for at in bounds.function.clone() {
             bounds.at = at;
-            assert!(code[at].is_within(&bounds) && bounds.is_consistent(&code[at]), "instruction {at} is out of bounds");
+            assert!(
+                code[at].is_within(&bounds) && bounds.is_consistent(&code[at]),
+                "instruction {at} is out of bounds"
+            );
         }
     }
 }
@@ -56,14 +60,16 @@ impl Bounds<'_> {
             Op::Call2 { callee, .. } => self.takes(callee, 2),
             Op::Call3 { callee, .. } => self.takes(callee, 3),
             Op::Call { callee, args, .. } => self.takes(callee, args.count),
-            Op::Send { args, ref site, .. } => site.shape.registers(args).is_within(self) && (!site.shape.block || is_block(1)),
+            Op::Send { args, ref site, .. } => {
+                site.shape.registers(args).is_within(self) && (!site.shape.block || is_block(1))
+            }
             Op::Return { live, .. } => usize::from(live) <= self.registers,
             Op::MakeHash { values, ref keys, .. } => keys.slots().len() == values.count.into(),
             Op::TryWalk { .. } => is_block(2),
             Op::TryEachNext { mode, locals, .. } | Op::TryGatherNext { mode, locals, .. } => {
                 locals.count > u16::from(mode.walk() == Walk::EachWithIndex) && self.ahead(2).is_some()
             }
-            Op::TryGetStatic { .. } | Op::TryGetGlobal { .. } | Op::TrySize { .. } => self.ahead(2).is_some(),
+            Op::TryGetGlobal { .. } | Op::TrySize { .. } => self.ahead(2).is_some(),
             Op::TryJumpOnNil { .. } => self.ahead(3).is_some(),
             _ => true,
         }

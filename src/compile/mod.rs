@@ -22,7 +22,12 @@ pub fn compile(source: &str, options: &Options) -> Result<Rc<Program>, SyntaxErr
     let declarations = Declarations::of(body);
     let names = resolve::resolve(body, &declarations, options);
     let parts = Unmetered::new(|| generate::generate(source, body, &declarations, &names, options));
-    let too_large = |span| SyntaxError { code: "too-large", message: "this has too many variables; split it into functions".into(), span, fix: None };
+    let too_large = |span| SyntaxError {
+        code: "too-large",
+        message: "this has too many variables; split it into functions".into(),
+        span,
+        fix: None,
+    };
     Ok(Rc::new(Program::new(parts.map_err(too_large)?)))
 }
 

@@ -76,5 +76,6 @@ fn size_if_small(body: Body) -> Option<usize> {
         })
     }
     let mut nodes = 0;
-    (body.iter().try_for_each(|node| count(node, &mut nodes)).is_continue() && nodes <= LARGEST_FREE_BRANCH).then_some(nodes)
+    (body.iter().try_for_each(|node| count(node, &mut nodes)).is_continue() && nodes <= LARGEST_FREE_BRANCH)
+        .then_some(nodes)
 }

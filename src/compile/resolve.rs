@@ -179,7 +179,14 @@ struct Resolver<'a, 'd> {
 impl<'a> Resolver<'a, '_> {
     fn open_scope(&mut self, kind: ScopeKind, parent: Option<ScopeId>) {
         self.scope = ScopeId(self.found.scopes.len() as u32);
-        self.found.scopes.push(Scope { kind, parent, variables: Vec::new(), implicit: [None; 10], unnamed_parameters: 0, uses_block: false });
+        self.found.scopes.push(Scope {
+            kind,
+            parent,
+            variables: Vec::new(),
+            implicit: [None; 10],
+            unnamed_parameters: 0,
+            uses_block: false,
+        });
     }
 
     fn scoped(&mut self, kind: ScopeKind, resolve: impl FnOnce(&mut Self)) -> ScopeId {
@@ -449,7 +456,8 @@ impl<'a> Resolver<'a, '_> {
             let scope = &mut resolver.found.scopes[resolver.scope.0 as usize];
             let patterns = block.params.unwrap_or_default().iter().filter(|param| matches!(param, Target::List(..)));
             // A block that runs in line is handed its item even if it has no parameter.
-            scope.unnamed_parameters = patterns.count() + scope.implicit.iter().rposition(Option::is_some).unwrap_or(0) + 1;
+            scope.unnamed_parameters =
+                patterns.count() + scope.implicit.iter().rposition(Option::is_some).unwrap_or(0) + 1;
         }));
         self.jump_owner = outer;
     }

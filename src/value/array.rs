@@ -263,19 +263,26 @@ impl Array {
     }
 
     /// Replaces the item at `index`, which must exist.
-    #[inline(always)]
+    #[inline]
     pub fn set(&mut self, index: usize, item: Value) -> Result<()> {
-        let header = self.unshared()?;
-        assert!(index < header.length as usize);
-        // SAFETY: the index is in range, and this is the only owner.
+        assert!(index < self.unshared()?.length as usize);
+        // SAFETY: just checked.
+        unsafe { self.set_unshared(index, item) };
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// This is the only owner, and the item exists.
+    #[inline(always)]
+    pub unsafe fn set_unshared(&mut self, index: usize, item: Value) {
+        let header = self.header();
+        // SAFETY: the caller's promise.
         let slot = unsafe { &mut *header.items.add(index) };
-        if header.checked_length.get() as usize > index
-            && (item.is_object() || item.kind() != slot.kind() || item.kind() == Kind::Symbol)
-        {
+        if header.checked_length.get() as usize > index && (item.is_object() || item.kind() != slot.kind()) {
             header.checked_length.set(index as u32);
         }
-        *slot = item;
-        Ok(())
+        drop(std::mem::replace(slot, item));
     }
 
     /// The item at `index`, which must exist, for writing through.

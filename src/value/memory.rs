@@ -61,9 +61,19 @@ impl<T> Buffer<T> {
     where
         T: Clone,
     {
-        let mut buffer = Self::with_capacity(count)?;
-        buffer.items.resize(count, item);
+        let mut buffer = Self::new();
+        buffer.pad_to(count, item)?;
         Ok(buffer)
+    }
+
+    /// Grows to `length` with copies of `item`. It never shrinks.
+    pub fn pad_to(&mut self, length: usize, item: T) -> Result<()>
+    where
+        T: Clone,
+    {
+        self.reserve(length.saturating_sub(self.len()))?;
+        self.items.resize(length.max(self.len()), item);
+        Ok(())
     }
 
     #[inline]

@@ -18,6 +18,7 @@ mod kind;
 mod memory;
 mod object;
 mod objects;
+mod small;
 mod string;
 mod text;
 mod types;

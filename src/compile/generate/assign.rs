@@ -47,7 +47,10 @@ impl<'a> Generator<'a> {
             && !targets.iter().any(|target| matches!(target, Target::Rest(_)))
         {
             let values = self.in_a_row(*values);
-            return targets.iter().zip(0..).for_each(|(target, at)| self.store(target, Src::taken(values.first.plus(at)), span));
+            return targets
+                .iter()
+                .zip(0..)
+                .for_each(|(target, at)| self.store(target, Src::taken(values.first.plus(at)), span));
         }
         let src = self.operand_before(value, Span { start: span.start, end: value.span.start });
         self.store_and_deliver(src, dest, span, |this, src| this.store(target, src, span));
@@ -82,9 +85,15 @@ impl<'a> Generator<'a> {
             }
             Target::List(targets, span) => {
                 let into = this.temporaries(targets.len().min(u16::MAX.into()) as u16);
-                let rest = targets.iter().position(|target| matches!(target, Target::Rest(_))).map_or(u16::MAX, |at| at as u16);
+                let rest = targets
+                    .iter()
+                    .position(|target| matches!(target, Target::Rest(_)))
+                    .map_or(u16::MAX, |at| at as u16);
                 this.emit(Op::Unpack { mode: src.mode(), src: src.reg, into, rest }, *span);
-                targets.iter().zip(0..into.count).for_each(|(target, at)| this.store(target, Src::taken(into.first.plus(at)), *span));
+                targets
+                    .iter()
+                    .zip(0..into.count)
+                    .for_each(|(target, at)| this.store(target, Src::taken(into.first.plus(at)), *span));
             }
             Target::Rest(Some(rest)) => this.store(rest, src, span),
             Target::Rest(None) => this.release(src, span),
@@ -125,7 +134,8 @@ impl<'a> Generator<'a> {
         };
         let (first, span) = (Reg(self.frame.top), place.span);
         let receiver = self.reach_along(head, others, true, span.to(whole));
-        let has_indices = receiver.place.as_ref().is_some_and(|place| place.path.iter().any(|step| matches!(step, Step::Index(_))));
+        let has_indices =
+            receiver.place.as_ref().is_some_and(|place| place.path.iter().any(|step| matches!(step, Step::Index(_))));
         let selector = match kind {
             LinkKind::Member { call, .. } => Selector::Member(call),
             LinkKind::Index([index]) => match self.key_of(index).filter(|_| receiver.place.is_none()) {
@@ -141,19 +151,30 @@ impl<'a> Generator<'a> {
             _ => unreachable!("the parser admits no other place"),
         };
         let has_leftovers = has_indices || matches!(selector, Selector::Indices(_)) || others.iter().any(chain::writes);
-        Slot { receiver, selector, leftovers: Regs::between(first, if has_leftovers { Reg(self.frame.top) } else { first }), span }
+        Slot {
+            receiver,
+            selector,
+            leftovers: Regs::between(first, if has_leftovers { Reg(self.frame.top) } else { first }),
+            span,
+        }
     }
 
     fn read(&mut self, slot: &Slot<'a>, dst: Reg) {
         let (src, mode, span) = (slot.receiver.src.reg, Mode::default(), slot.span);
         match &slot.selector {
-            Selector::Member(call) => self.send(Src::borrowed(src), None, call.name.text, Callee::Member, Arguments::NONE, dst.into(), span),
+            Selector::Member(call) => {
+                self.send(Src::borrowed(src), None, call.name.text, Callee::Member, Arguments::NONE, dst.into(), span)
+            }
             Selector::Key(key, symbolic) => {
-                self.emit(Op::GetKey { mode: mode.symbolic(*symbolic), dst, src, hint: Cell::new(0), key: key.clone() }, span);
+                self.emit(
+                    Op::GetKey { mode: mode.symbolic(*symbolic), dst, src, hint: Cell::new(0), key: key.clone() },
+                    span,
+                );
             }
             Selector::Index(index) => self.emit(Op::GetIndex { mode, dst, a: src, b: index.reg }, span),
             Selector::Indices(indices) => self.scoped(|this| {
-                let operands = this.copies([src].into_iter().chain((0..indices.count).map(|at| indices.first.plus(at))), span);
+                let operands =
+                    this.copies([src].into_iter().chain((0..indices.count).map(|at| indices.first.plus(at))), span);
                 this.emit(Op::GetIndices { dst, operands }, span);
             }),
         }
@@ -184,7 +205,10 @@ impl<'a> Generator<'a> {
             }
             Selector::Index(key) => {
                 let mode = Mode::taking([target.take, key.take, value.take]);
-                self.emit(Op::SetIndex { mode, target: target.reg, key: key.reg, src, place: receiver.place.map(Box::new) }, span);
+                self.emit(
+                    Op::SetIndex { mode, target: target.reg, key: key.reg, src, place: receiver.place.map(Box::new) },
+                    span,
+                );
             }
             Selector::Indices(indices) => {
                 let operands = self.copies((0..indices.count).map(|at| indices.first.plus(at)).chain([src]), span);
@@ -196,7 +220,14 @@ impl<'a> Generator<'a> {
         self.clear(leftovers, span);
     }
 
-    pub(super) fn update(&mut self, target: &'a Target<'a>, op: UpdateOp, op_span: Span, value: &'a Node<'a>, dest: Dest) {
+    pub(super) fn update(
+        &mut self,
+        target: &'a Target<'a>,
+        op: UpdateOp,
+        op_span: Span,
+        value: &'a Node<'a>,
+        dest: Dest,
+    ) {
         let (home, span) = match target {
             Target::Name(name, _) => match self.home_to_assign(name) {
                 Home::Register(register) => return self.update_variable(name, register, op, op_span, value, dest),
@@ -204,7 +235,9 @@ impl<'a> Generator<'a> {
             },
             Target::Place(place) => match place.kind {
                 NodeKind::Field(name) => (self.field(name).map(Root::Field), place.span),
-                NodeKind::ClassVariable(name) => (self.own_entry(name).map(|slot| Root::Static(self.id, slot)), place.span),
+                NodeKind::ClassVariable(name) => {
+                    (self.own_entry(name).map(|slot| Root::Static(self.id, slot)), place.span)
+                }
                 _ => return self.update_slot(place, op, op_span, value, dest),
             },
             Target::List(..) | Target::Rest(_) => unreachable!("the parser admits no list here"),
@@ -220,12 +253,21 @@ impl<'a> Generator<'a> {
             if self.frame.side.is_some_and(|side| self.declarations.field_type(side.class, name).is_some_and(|ty| !matches!(ty.kind, crate::syntax::ast::TypeKind::Basic(_)))));
         let place = home.filter(|_| !is_checked).map(|root| Place { root, path: Vec::new(), holder: None });
         let unchanged = self.combine(current, place, op, op_span, value);
-        self.scoped(|this| this.store(target, Src { reg: current, take: dest == Dest::Discard && unchanged.is_none() }, span));
+        self.scoped(|this| {
+            this.store(target, Src { reg: current, take: dest == Dest::Discard && unchanged.is_none() }, span)
+        });
         self.finish_update(current, unchanged, Regs { first: current, count: 0 }, dest, span);
     }
 
     /// Makes `current` the value to assign. Gives the label that `||=` and `&&=` jump to when there is none.
-    fn combine(&mut self, current: Reg, place: Option<Place>, op: UpdateOp, op_span: Span, value: &'a Node<'a>) -> Option<Label> {
+    fn combine(
+        &mut self,
+        current: Reg,
+        place: Option<Place>,
+        op: UpdateOp,
+        op_span: Span,
+        value: &'a Node<'a>,
+    ) -> Option<Label> {
         let UpdateOp::Binary(op) = op else {
             let unchanged = self.out.label();
             self.jump_on(Src::borrowed(current), op == UpdateOp::Or, unchanged, op_span);
@@ -247,14 +289,25 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn update_variable(&mut self, name: &Name, variable: Reg, op: UpdateOp, op_span: Span, value: &'a Node<'a>, dest: Dest) {
+    fn update_variable(
+        &mut self,
+        name: &Name,
+        variable: Reg,
+        op: UpdateOp,
+        op_span: Span,
+        value: &'a Node<'a>,
+        dest: Dest,
+    ) {
         let is_rewritten = name.variable.get().is_some_and(|id| self.names.variable(id).is_written_within(value.span));
         match op {
             UpdateOp::Binary(op) if is_rewritten => {
                 let old = self.copies([variable].into_iter(), op_span).first;
                 self.operate(Src::taken(old).into(), op, value, variable, op_span);
             }
-            _ => self.combine(variable, None, op, op_span, value).into_iter().for_each(|unchanged| self.out.bind(unchanged)),
+            _ => self
+                .combine(variable, None, op, op_span, value)
+                .into_iter()
+                .for_each(|unchanged| self.out.bind(unchanged)),
         }
         self.deliver(Src::borrowed(variable), dest, op_span);
     }
@@ -284,9 +337,13 @@ impl<'a> Generator<'a> {
 /// Whether `node` reads just what `target` assigns, as in `@log = @log + line`.
 fn is_same_variable(target: &Target, node: &Node) -> bool {
     match (target, &node.kind) {
-        (Target::Name(assigned, _), NodeKind::Name(read)) => read.variable.get().is_some() && read.variable == assigned.variable,
+        (Target::Name(assigned, _), NodeKind::Name(read)) => {
+            read.variable.get().is_some() && read.variable == assigned.variable
+        }
         (Target::Place(Node { kind: NodeKind::Field(assigned), .. }), NodeKind::Field(read))
-        | (Target::Place(Node { kind: NodeKind::ClassVariable(assigned), .. }), NodeKind::ClassVariable(read)) => assigned == read,
+        | (Target::Place(Node { kind: NodeKind::ClassVariable(assigned), .. }), NodeKind::ClassVariable(read)) => {
+            assigned == read
+        }
         _ => false,
     }
 }

@@ -26,12 +26,23 @@ impl<'a> Generator<'a> {
             Walk::EachWithIndex => 2..=2,
             _ => 0..=1,
         };
-        self.options.optimize && args.list.is_empty() && args.block.is_some_and(|block| arity.contains(&self.arrivals(block).len()))
+        self.options.optimize
+            && args.list.is_empty()
+            && args.block.is_some_and(|block| arity.contains(&self.arrivals(block).len()))
     }
 
     /// A call that runs its block as a plain loop when the receiver is of the usual kind.
     #[expect(clippy::too_many_arguments)]
-    pub(super) fn walk(&mut self, walk: Walk, receiver: Src, name: &'a str, callee: Callee, block: &'a Block<'a>, dst: Sink, span: Span) {
+    pub(super) fn walk(
+        &mut self,
+        walk: Walk,
+        receiver: Src,
+        name: &'a str,
+        callee: Callee,
+        block: &'a Block<'a>,
+        dst: Sink,
+        span: Span,
+    ) {
         if receiver.take && receiver.reg.0 + 1 == self.frame.top && Sink::from(receiver.reg) != dst {
             self.frame.top -= 1;
         }
@@ -47,7 +58,7 @@ impl<'a> Generator<'a> {
 
     /// Generates the block of the call that was just emitted, whose result goes to `dst`.
     pub(super) fn block(&mut self, block: &'a Block<'a>, walk: Option<(Walk, WalkState)>, dst: Sink) {
-        let span = block.span;
+        let span = self.out.origins.last().expect("a call was emitted").span;
         let mut on_break = self.landing(dst);
         on_break.keep = walk.map_or(on_break.keep, |(_, state)| state.cursor().0);
         let mut arrivals = self.arrivals(block);
@@ -64,7 +75,8 @@ impl<'a> Generator<'a> {
             let params = Regs { first: locals.first, count: arity };
             this.out.emit_to(Op::Block { params, to: LATER, steps }, on_break.label, span);
 
-            this.out.open_region(RegionKind::Block { locals, cursor: walk.map(|(_, state)| state.cursor()) });
+            let (first_temporary, cursor) = (Reg(this.frame.top), walk.map(|(_, state)| state.cursor()));
+            this.out.open_region(RegionKind::Block { locals, first_temporary, cursor });
             this.frame.barriers += 1;
             let start = this.out.label_here();
             if surcharge > 0 {
@@ -106,7 +118,13 @@ impl<'a> Generator<'a> {
     fn block_body(&mut self, block: &'a Block<'a>, on_break: Landing) -> Src {
         let (start, result) = (block.span.start, self.temporary());
         let on_next = self.landing(result.into());
-        self.frame.exits.push(Exit::Repeated { start, on_break, on_next, bare_break_keeps_value: false, is_block: true });
+        self.frame.exits.push(Exit::Repeated {
+            start,
+            on_break,
+            on_next,
+            bare_break_keeps_value: false,
+            is_block: true,
+        });
         let mut src = Src::taken(result);
         match block.body.split_last() {
             Some((last, others)) => {

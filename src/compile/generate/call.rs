@@ -59,7 +59,14 @@ impl<'a> Generator<'a> {
     }
 
     /// Calls a function of this file. `receiver` is `self` for an instance method.
-    pub(super) fn call_function(&mut self, function: usize, receiver: Option<Src>, args: Arguments<'a>, dest: Dest, span: Span) {
+    pub(super) fn call_function(
+        &mut self,
+        function: usize,
+        receiver: Option<Src>,
+        args: Arguments<'a>,
+        dest: Dest,
+        span: Span,
+    ) {
         self.via_sink(dest, span, |this, dst| match this.binding(function, args) {
             Some((slots, params)) => this.call_directly(function, receiver, args, &slots, params, dst, span),
             None => {
@@ -71,15 +78,22 @@ impl<'a> Generator<'a> {
 
     /// The parameter that each argument goes to, and how many there are, if the call is certain to fit.
     pub(super) fn binding(&self, function: usize, args: Arguments) -> Option<(Vec<usize>, usize)> {
-        let FunctionCode::Def(ast::Def { params, .. }) = self.declarations.functions[function].code else { return None };
+        let FunctionCode::Def(ast::Def { params, .. }) = self.declarations.functions[function].code else {
+            return None;
+        };
         let is_named = |param: &ast::Param| matches!(param.kind, ParamKind::Positional | ParamKind::Keyword);
-        if !self.options.optimize || args.block.is_some() || params.len() > MOST_IN_REGISTERS || !params.iter().all(is_named) {
+        if !self.options.optimize
+            || args.block.is_some()
+            || params.len() > MOST_IN_REGISTERS
+            || !params.iter().all(is_named)
+        {
             return None;
         }
         let mut slots = Vec::with_capacity(args.list.len());
         for (position, arg) in args.list.iter().enumerate() {
             let slot = match arg {
-                Arg::Positional(_) => Some(position).filter(|_| params.get(position).is_some_and(|param| param.kind == ParamKind::Positional)),
+                Arg::Positional(_) => Some(position)
+                    .filter(|_| params.get(position).is_some_and(|param| param.kind == ParamKind::Positional)),
                 Arg::Labelled(pair) => params.iter().position(|param| param.name.text.as_bytes() == pair.key),
                 Arg::Splat(_) | Arg::DoubleSplat(_) => None,
             };
@@ -88,17 +102,29 @@ impl<'a> Generator<'a> {
         let (positional, labels) = args.split();
         let may_be_options = !labels.is_empty() && !slots.contains(&positional.len());
         let has_keywords = params.last().is_some_and(|last| last.kind == ParamKind::Keyword);
-        let is_complete = params.iter().enumerate().all(|(slot, param)| !unit::is_required(param) || slots.contains(&slot));
+        let is_complete =
+            params.iter().enumerate().all(|(slot, param)| !unit::is_required(param) || slots.contains(&slot));
         (is_complete && (has_keywords || !may_be_options)).then_some((slots, params.len()))
     }
 
     #[expect(clippy::too_many_arguments)]
-    fn call_directly(&mut self, function: usize, receiver: Option<Src>, args: Arguments<'a>, slots: &[usize], params: usize, dst: Sink, span: Span) {
+    fn call_directly(
+        &mut self,
+        function: usize,
+        receiver: Option<Src>,
+        args: Arguments<'a>,
+        slots: &[usize],
+        params: usize,
+        dst: Sink,
+        span: Span,
+    ) {
         let (callee, values) = (Entry(0), args.list.iter().map(argument_value));
         let count = usize::from(receiver.is_some()) + params;
         let op = if (1..=3).contains(&count) && slots.iter().copied().eq(0..params) {
             let mut sources = [Src::borrowed(Reg(0)); 3];
-            for (source, value) in sources.iter_mut().zip(receiver.into_iter().chain(values.map(|value| self.argument(value, span)))) {
+            for (source, value) in
+                sources.iter_mut().zip(receiver.into_iter().chain(values.map(|value| self.argument(value, span))))
+            {
                 *source = value;
             }
             let (mode, [a, b, c]) = (Mode::taking(sources.map(|source| source.take)), sources.map(|source| source.reg));
@@ -125,14 +151,25 @@ impl<'a> Generator<'a> {
         self.via_sink(dest, span, |this, dst| {
             let no_receiver = Src::borrowed(this.temporary());
             match args.block.filter(|_| member.arity.block == BlockUse::Required && member.name() == "loop") {
-                Some(block) if this.can_walk(Walk::Forever, args) => this.walk(Walk::Forever, no_receiver, "loop", callee, block, dst, span),
+                Some(block) if this.can_walk(Walk::Forever, args) => {
+                    this.walk(Walk::Forever, no_receiver, "loop", callee, block, dst, span)
+                }
                 _ => this.send(no_receiver, None, member.name(), callee, args, dst, span),
             }
         });
     }
 
     #[expect(clippy::too_many_arguments)]
-    pub(super) fn send(&mut self, receiver: Src, place: Option<Place>, name: &'a str, callee: Callee, args: Arguments<'a>, dst: Sink, span: Span) {
+    pub(super) fn send(
+        &mut self,
+        receiver: Src,
+        place: Option<Place>,
+        name: &'a str,
+        callee: Callee,
+        args: Arguments<'a>,
+        dst: Sink,
+        span: Span,
+    ) {
         let first = Reg(self.frame.top);
         let shape = self.lay_out(args, span);
         let site = Site::new(self.string(name), callee, shape, place);
@@ -170,7 +207,13 @@ impl<'a> Generator<'a> {
                 labelled.iter().for_each(|arg| self.gather(arg, hash, span));
             }
         }
-        Shape { count, splat, keywords: !labelled.is_empty(), block: args.block.is_some(), parenthesized: args.parenthesized }
+        Shape {
+            count,
+            splat,
+            keywords: !labelled.is_empty(),
+            block: args.block.is_some(),
+            parenthesized: args.parenthesized,
+        }
     }
 
     /// Adds an argument to the array or hash that gathers those of its kind.
@@ -182,7 +225,14 @@ impl<'a> Generator<'a> {
                 let operand = this.operand(value);
                 let (mode, src) = (operand.mode(), operand.reg);
                 let is_array = matches!(arg, Arg::Splat(_));
-                this.emit(if is_array { Op::Splat { mode, array: into, src } } else { Op::DoubleSplat { mode, hash: into, src } }, span);
+                this.emit(
+                    if is_array {
+                        Op::Splat { mode, array: into, src }
+                    } else {
+                        Op::DoubleSplat { mode, hash: into, src }
+                    },
+                    span,
+                );
             }),
         }
     }

@@ -33,7 +33,8 @@ impl Reached {
 
     /// The place of this value itself.
     pub fn own_place(&self) -> Option<Place> {
-        let in_variable = (!self.src.take).then(|| Place { root: Root::Register(self.src.reg), path: Vec::new(), holder: None });
+        let in_variable =
+            (!self.src.take).then(|| Place { root: Root::Register(self.src.reg), path: Vec::new(), holder: None });
         self.place.clone().or(in_variable)
     }
 
@@ -75,7 +76,9 @@ impl<'a> Generator<'a> {
             NodeKind::Chain { head, links } if self.constant_of(node).is_none() => {
                 return self.reach_along(head, links, true, node.span.to(whole));
             }
-            NodeKind::Binary { first, rest } if operators::only_appends(rest) => return self.reach_appends(first, rest, whole),
+            NodeKind::Binary { first, rest } if operators::only_appends(rest) => {
+                return self.reach_appends(first, rest, whole);
+            }
             NodeKind::Name(name) => match self.home_of(name) {
                 Some(Home::Register(register)) => match self.held_in(node) {
                     Some(_) if !self.is_written_within(node, after(node.span, whole)) => {
@@ -86,7 +89,9 @@ impl<'a> Generator<'a> {
                 Some(Home::Static(slot)) => Some(Root::Static(self.id, slot)),
                 None => None,
             },
-            NodeKind::SelfRef if self.held_in(node).is_some() => return Reached { src: Src::borrowed(Reg::SELF), place: None },
+            NodeKind::SelfRef if self.held_in(node).is_some() => {
+                return Reached { src: Src::borrowed(Reg::SELF), place: None };
+            }
             NodeKind::Field(name) => self.field(name).map(Root::Field),
             NodeKind::ClassVariable(name) => self.own_entry(name).map(|slot| Root::Static(self.id, slot)),
             _ => None,
@@ -96,7 +101,13 @@ impl<'a> Generator<'a> {
     }
 
     /// Evaluates `head` and `links`, keeping track of the place for as long as a write lies ahead.
-    pub(super) fn reach_along(&mut self, head: &'a Node<'a>, links: &'a [Link<'a>], ends_in_write: bool, span: Span) -> Reached {
+    pub(super) fn reach_along(
+        &mut self,
+        head: &'a Node<'a>,
+        links: &'a [Link<'a>],
+        ends_in_write: bool,
+        span: Span,
+    ) -> Reached {
         let last_write = if ends_in_write { Some(links.len()) } else { links.iter().rposition(writes) };
         let result = Reg(self.frame.top);
         let mut done = 0;
@@ -135,7 +146,9 @@ impl<'a> Generator<'a> {
                 }
             },
             LinkKind::Member { call, .. } if passes_place_on(call.name.text) => from.own_place(),
-            LinkKind::Member { call, .. } if Arguments::of(call).is_absent() => self.entry_step(call).and_then(|step| from.place_of(step)),
+            LinkKind::Member { call, .. } if Arguments::of(call).is_absent() => {
+                self.entry_step(call).and_then(|step| from.place_of(step))
+            }
             _ => None,
         };
         self.scoped(|this| this.link(from, link, Dest::Reg(dst), span));
@@ -145,7 +158,8 @@ impl<'a> Generator<'a> {
     /// `.name` as a step into a hash, unless hashes have a member of that name.
     pub(super) fn entry_step(&mut self, call: &'a Call<'a>) -> Option<Step> {
         let name = call.name.text;
-        let is_member = library::find_member(Kind::Hash, name.as_bytes()).is_some() && !library::yields_to_entry(name.as_bytes());
+        let is_member =
+            library::find_member(Kind::Hash, name.as_bytes()).is_some() && !library::yields_to_entry(name.as_bytes());
         (!is_member).then(|| Step::Key(self.string(name)))
     }
 
@@ -173,10 +187,10 @@ impl<'a> Generator<'a> {
                 this.call_function(initialize, Some(Src::taken(instance)), args, dst.into(), span);
             }),
             StaticTarget::Entry(slot) => self.via_register(dest, span, |this, dst| {
+                let found = this.try_get_static(slot, dst, span);
                 let class = this.operand(head);
-                this.emit(Op::TryGetStatic { dst, slot, program: this.id }, span);
-                // A class is a constant, so it does no harm in a dead temporary.
                 this.send(class, None, call.name.text, Callee::Scoped, args, dst.into(), span);
+                this.out.bind(found);
             }),
         }
         true
@@ -188,14 +202,17 @@ impl<'a> Generator<'a> {
         let target = match (self.meaning_of(head).filter(|_| self.options.optimize)?, &link.kind) {
             (Meaning::Namespace(owner), _) => StaticTarget::Builtin(owner.find(name.as_bytes())?),
             (Meaning::Declared(Global::Enum(_)), _) => StaticTarget::Constant(self.enum_member(head, link)?),
-            (Meaning::Declared(Global::Class(class)), LinkKind::Scoped(_)) if args.is_absent() => StaticTarget::Entry(self.entry_of(class, name)?),
+            (Meaning::Declared(Global::Class(class)), LinkKind::Scoped(_)) if args.is_absent() => {
+                StaticTarget::Entry(self.entry_of(class, name)?)
+            }
             (Meaning::Declared(Global::Class(class)), LinkKind::Member { .. }) => {
                 let declared = &self.declarations.classes[class];
                 let (target, function) = if name == "new" && !declared.syntax.is_module {
                     let initialize = declared.methods.get("initialize")?.function;
                     (StaticTarget::New { class, initialize }, initialize)
                 } else {
-                    let method = declared.class_methods.get(name).filter(|method| method.visibility == Visibility::Public)?;
+                    let method =
+                        declared.class_methods.get(name).filter(|method| method.visibility == Visibility::Public)?;
                     (StaticTarget::Function(method.function), method.function)
                 };
                 self.binding(function, args).map(|_| target)?
@@ -208,7 +225,9 @@ impl<'a> Generator<'a> {
     pub(super) fn link(&mut self, receiver: Reached, link: &'a Link<'a>, dest: Dest, span: Span) {
         let span = span_of(link, span);
         match link.kind {
-            LinkKind::Index(indices) => self.via_register(dest, span, |this, dst| this.index(receiver.src, indices, dst, span)),
+            LinkKind::Index(indices) => {
+                self.via_register(dest, span, |this, dst| this.index(receiver.src, indices, dst, span))
+            }
             LinkKind::Member { call, safe: false } => self.member(receiver, call, dest, span),
             LinkKind::Member { call, safe: true } => self.via_sink(dest, span, |this, dst| {
                 let (is_nil, end) = (this.out.label(), this.out.label());
@@ -222,7 +241,11 @@ impl<'a> Generator<'a> {
             LinkKind::Scoped(call) => self.via_sink(dest, span, |this, dst| {
                 this.send(receiver.src, None, call.name.text, Callee::Scoped, Arguments::of(call), dst, span);
             }),
-            LinkKind::Apply { .. } => self.fail(ErrorClass::Runtime, "only functions and methods can be called, and they are not values", span),
+            LinkKind::Apply { .. } => self.fail(
+                ErrorClass::Runtime,
+                "only functions and methods can be called, and they are not values",
+                span,
+            ),
         }
     }
 
@@ -269,7 +292,9 @@ impl<'a> Generator<'a> {
     fn index(&mut self, src: Src, indices: &'a [Node<'a>], dst: Reg, span: Span) {
         let op = match indices {
             [index] => match (self.key_of(index), &index.kind) {
-                (Some((key, symbolic)), _) => Op::GetKey { mode: src.mode().symbolic(symbolic), dst, src: src.reg, hint: Cell::new(0), key },
+                (Some((key, symbolic)), _) => {
+                    Op::GetKey { mode: src.mode().symbolic(symbolic), dst, src: src.reg, hint: Cell::new(0), key }
+                }
                 (None, &NodeKind::Int(index @ 0..=0xffff)) if self.options.optimize => {
                     Op::GetItem { mode: src.mode(), dst, src: src.reg, index: index as u32 }
                 }

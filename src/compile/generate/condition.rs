@@ -10,7 +10,11 @@ use crate::value::Value;
 impl<'a> Generator<'a> {
     pub(super) fn jump_on(&mut self, src: Src, outcome: bool, label: Label, span: Span) {
         let (mode, src, to) = (src.mode(), src.reg, LATER);
-        self.out.emit_to(if outcome { Op::JumpIfTruthy { mode, src, to } } else { Op::JumpIfFalsy { mode, src, to } }, label, span);
+        self.out.emit_to(
+            if outcome { Op::JumpIfTruthy { mode, src, to } } else { Op::JumpIfFalsy { mode, src, to } },
+            label,
+            span,
+        );
     }
 
     /// Jumps to `label` if the truth of `node` is `outcome`.
@@ -30,11 +34,14 @@ impl<'a> Generator<'a> {
                 let left = self.fold(first, others, last).src;
                 self.comparison(left, last, outcome, label);
             }
-            NodeKind::Chain { head, links: [others @ .., Link { kind: LinkKind::Member { call, safe: false }, .. }] }
-                if call.name.text == "nil?" && Arguments::of(call).is_absent() =>
-            {
+            NodeKind::Chain {
+                head,
+                links: [others @ .., Link { kind: LinkKind::Member { call, safe: false }, .. }],
+            } if call.name.text == "nil?" && Arguments::of(call).is_absent() => {
                 let answer = self.temporary();
-                let src = if others.is_empty() { self.operand(head) } else {
+                let src = if others.is_empty() {
+                    self.operand(head)
+                } else {
                     self.scoped(|this| this.chain(head, others, Dest::Reg(answer), node.span));
                     Src::taken(answer)
                 };
@@ -57,12 +64,20 @@ impl<'a> Generator<'a> {
     fn short_circuit(&mut self, operands: &'a [Node<'a>], decisive: bool, outcome: bool, label: Label) {
         let (last, others) = operands.split_last().expect("there are operands");
         let end = self.out.label();
-        others.iter().for_each(|operand| self.condition(operand, decisive, if decisive == outcome { label } else { end }));
+        others
+            .iter()
+            .for_each(|operand| self.condition(operand, decisive, if decisive == outcome { label } else { end }));
         self.condition(last, outcome, label);
         self.out.bind(end);
     }
 
-    fn comparison(&mut self, left: Src, Operation { op, op_span, operand }: &'a Operation<'a>, outcome: bool, label: Label) {
+    fn comparison(
+        &mut self,
+        left: Src,
+        Operation { op, op_span, operand }: &'a Operation<'a>,
+        outcome: bool,
+        label: Label,
+    ) {
         use BinaryOp::*;
         let relation = match (op, outcome) {
             (_, true) => *op,
@@ -139,7 +154,14 @@ impl<'a> Generator<'a> {
         self.out.bind(end);
     }
 
-    pub(super) fn case(&mut self, subject: Option<&'a Node<'a>>, whens: &'a [When<'a>], otherwise: Option<&'a Node<'a>>, dest: Dest, span: Span) {
+    pub(super) fn case(
+        &mut self,
+        subject: Option<&'a Node<'a>>,
+        whens: &'a [When<'a>],
+        otherwise: Option<&'a Node<'a>>,
+        dest: Dest,
+        span: Span,
+    ) {
         let subject = subject.map(|subject| self.operand_before(subject, after(subject.span, span)));
         let arm = |this: &mut Self, result: Body<'a>| {
             subject.into_iter().for_each(|subject| this.release(subject, span));
@@ -172,7 +194,11 @@ impl<'a> Generator<'a> {
             let Some(a) = subject else { return self.condition(node, outcome, label) };
             if let Some(b) = self.comparable_constant(node) {
                 let (mode, to) = (Mode::default().swapped(true).testing(BinaryOp::CaseEqual, outcome), LATER);
-                let jump = if outcome { Op::JumpIfEqualConst { mode, a, to, b } } else { Op::JumpIfUnequalConst { mode, a, to, b } };
+                let jump = if outcome {
+                    Op::JumpIfEqualConst { mode, a, to, b }
+                } else {
+                    Op::JumpIfUnequalConst { mode, a, to, b }
+                };
                 return self.out.emit_to(jump, label, span);
             }
         }
@@ -182,7 +208,14 @@ impl<'a> Generator<'a> {
             dst
         });
         let (mode, a) = (patterns.mode(), patterns.reg);
-        self.emit(if is_splat { Op::MatchAny { mode, dst, a, b } } else { Op::Binary { mode, dst, a, b, op: BinaryOp::CaseEqual } }, span);
+        self.emit(
+            if is_splat {
+                Op::MatchAny { mode, dst, a, b }
+            } else {
+                Op::Binary { mode, dst, a, b, op: BinaryOp::CaseEqual }
+            },
+            span,
+        );
         self.jump_on(Src::taken(dst), outcome, label, span);
     }
 }

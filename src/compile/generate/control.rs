@@ -9,7 +9,13 @@ use crate::value::Value;
 impl<'a> Generator<'a> {
     /// A landing that has the temporaries and the region of the point reached. Its label is yet to be bound.
     pub(super) fn landing(&mut self, dst: Sink) -> Landing {
-        Landing { label: self.out.label(), dst, keep: self.frame.top, region: self.out.region, barriers: self.frame.barriers }
+        Landing {
+            label: self.out.label(),
+            dst,
+            keep: self.frame.top,
+            region: self.out.region,
+            barriers: self.frame.barriers,
+        }
     }
 
     /// Jumps to `landing` with `value`, or leaving its destination as it is.
@@ -35,7 +41,9 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn break_or_next(&mut self, is_break: bool, value: Option<&'a Node<'a>>, span: Span) {
-        let Some(Exit::Repeated { on_break, on_next, bare_break_keeps_value, is_block, .. }) = self.innermost_repeated() else {
+        let Some(Exit::Repeated { on_break, on_next, bare_break_keeps_value, is_block, .. }) =
+            self.innermost_repeated()
+        else {
             return self.emit(Op::Stray { keyword: Str::short(if is_break { "break" } else { "next" }) }, span);
         };
         let landing = if is_break { on_break } else { on_next };
@@ -123,8 +131,12 @@ impl<'a> Generator<'a> {
         if let NodeKind::Int(bound) = operand.kind {
             let limit = |slack: i64| i32::try_from(bound.checked_add(slack)?).ok();
             return match op {
-                Less | LessOrEqual => Some(Op::LoopIfBelow { a, limit: limit((*op == LessOrEqual).into())?, to, steps }),
-                Greater | GreaterOrEqual => Some(Op::LoopIfAbove { a, limit: limit(-i64::from(*op == GreaterOrEqual))?, to, steps }),
+                Less | LessOrEqual => {
+                    Some(Op::LoopIfBelow { a, limit: limit((*op == LessOrEqual).into())?, to, steps })
+                }
+                Greater | GreaterOrEqual => {
+                    Some(Op::LoopIfAbove { a, limit: limit(-i64::from(*op == GreaterOrEqual))?, to, steps })
+                }
                 _ => None,
             };
         }
@@ -155,7 +167,11 @@ impl<'a> Generator<'a> {
         let steps = price::of(pass.body, price::nodes_of_target(target));
         self.out.emit_to(Op::ForNext { state, dst, to: LATER, steps }, start, span);
         self.close_loop();
-        self.deliver(Src::taken(state.source()), if pass.is_statement { Dest::Discard } else { pass.result.into() }, span);
+        self.deliver(
+            Src::taken(state.source()),
+            if pass.is_statement { Dest::Discard } else { pass.result.into() },
+            span,
+        );
         self.out.bind(end.label);
     }
 }

@@ -75,7 +75,9 @@ impl Emitter {
     /// Makes the next instruction the handler of a `rescue` or `ensure` region.
     pub fn handle_here(&mut self, region: u32) {
         let here = self.here();
-        if let RegionKind::Rescue { handler, .. } | RegionKind::Ensure { handler, .. } = &mut self.regions[region as usize].kind {
+        if let RegionKind::Rescue { handler, .. } | RegionKind::Ensure { handler, .. } =
+            &mut self.regions[region as usize].kind
+        {
             *handler = here;
         }
     }

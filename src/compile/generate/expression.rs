@@ -66,11 +66,17 @@ impl<'a> Generator<'a> {
         match node.kind {
             Nil | Bool(_) | Int(_) | Float(_) | Str(_) | Symbol(_) => unreachable!("these are constants"),
             BigInt { .. } | Regex { .. } => self.via_register(dest, span, |this, dst| this.metered_literal(node, dst)),
-            Interpolated(pieces) => self.via_register(dest, span, |this, dst| this.interpolation(pieces, false, dst, span)),
-            InterpolatedSymbol(pieces) => self.via_register(dest, span, |this, dst| this.interpolation(pieces, true, dst, span)),
+            Interpolated(pieces) => {
+                self.via_register(dest, span, |this, dst| this.interpolation(pieces, false, dst, span))
+            }
+            InterpolatedSymbol(pieces) => {
+                self.via_register(dest, span, |this, dst| this.interpolation(pieces, true, dst, span))
+            }
             Array(items) => self.via_register(dest, span, |this, dst| this.array(items, dst, span)),
             Hash(pairs) => self.via_register(dest, span, |this, dst| this.hash(pairs.iter(), dst, span)),
-            Range { start, end, exclusive } => self.via_register(dest, span, |this, dst| this.range(start, end, exclusive, dst, span)),
+            Range { start, end, exclusive } => {
+                self.via_register(dest, span, |this, dst| this.range(start, end, exclusive, dst, span))
+            }
             TypeValue { ty, otherwise } => self.type_value(ty, otherwise, dest, span),
             SelfRef => self.self_value(dest, span),
             Name(name) => self.name(name, dest),
@@ -90,7 +96,9 @@ impl<'a> Generator<'a> {
             Case { subject, whens, otherwise } => self.case(subject, whens, otherwise, dest, span),
             While { .. } | For { .. } => self.without_moves(|this| this.repeat(node, dest)),
             Begin(begin) => self.without_moves(|this| this.begin(begin, node, dest)),
-            RescueModifier { attempt, fallback } => self.without_moves(|this| this.rescue_modifier(attempt, fallback, dest, span)),
+            RescueModifier { attempt, fallback } => {
+                self.without_moves(|this| this.rescue_modifier(attempt, fallback, dest, span))
+            }
             Assign { target, value } => self.assignment(target, value, dest, span),
             Update { target, op, op_span, value } => self.update(target, op, op_span, value, dest),
             Return(Some(value)) => self.expression(value, Dest::Return),
@@ -99,7 +107,9 @@ impl<'a> Generator<'a> {
             Next(value) => self.break_or_next(false, value, span),
             Retry => self.retry(span),
             Raise(args) => self.raise(args, span),
-            Def(_) => self.fail(ErrorClass::Runtime, "a function can only be defined at the top level or in a class", span),
+            Def(_) => {
+                self.fail(ErrorClass::Runtime, "a function can only be defined at the top level or in a class", span)
+            }
             Class(_) | Enum(_) | Alias { .. } | Accessors(_) | SetVisibility(..) | Invalid => {
                 self.fail(ErrorClass::Runtime, "this can only be declared at the top level", span);
             }
@@ -125,8 +135,10 @@ impl<'a> Generator<'a> {
     /// Whether evaluating `node` can do nothing but give a value or fail.
     pub(super) fn is_inert(&self, node: &Node) -> bool {
         use NodeKind::*;
-        matches!(node.kind, Nil | Bool(_) | Int(_) | Float(_) | Str(_) | Symbol(_) | Field(_) | ClassVariable(_) | SelfRef)
-            || self.held_in(node).is_some()
+        matches!(
+            node.kind,
+            Nil | Bool(_) | Int(_) | Float(_) | Str(_) | Symbol(_) | Field(_) | ClassVariable(_) | SelfRef
+        ) || self.held_in(node).is_some()
     }
 }
 

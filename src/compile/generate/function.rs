@@ -41,6 +41,13 @@ impl<'a> Generator<'a> {
     fn open_scope(&mut self, scope: ScopeId, leading: &[Option<VariableId>]) -> Regs {
         let first = Reg(self.frame.variables_end);
         self.frame.scope = scope;
+        for variable in &self.names.scope(scope).variables {
+            const MOST_BYTES: usize = 1024;
+            let (names, name) = (&mut self.frame.variable_names, self.names.variable(*variable).name);
+            if names.len() + name.len() < MOST_BYTES {
+                names.extend([name, " "]);
+            }
+        }
         let unplaced = |home: Home| matches!(home, Home::Register(Reg(Reg::LIMIT)));
         for variable in leading.iter().copied().chain(self.names.scope(scope).variables.iter().copied().map(Some)) {
             match variable.map(|variable| &mut self.homes[variable.0 as usize]) {
@@ -53,7 +60,12 @@ impl<'a> Generator<'a> {
         Regs::between(first, Reg(self.frame.variables_end))
     }
 
-    pub(super) fn within_scope(&mut self, scope: ScopeId, leading: &[Option<VariableId>], generate: impl FnOnce(&mut Self, Regs)) {
+    pub(super) fn within_scope(
+        &mut self,
+        scope: ScopeId,
+        leading: &[Option<VariableId>],
+        generate: impl FnOnce(&mut Self, Regs),
+    ) {
         let outer = (self.frame.scope, self.frame.variables_end);
         let variables = self.open_scope(scope, leading);
         generate(self, variables);
@@ -73,9 +85,17 @@ impl<'a> Generator<'a> {
     }
 
     /// Starts a function whose first `unnamed` registers hold arguments that are not variables.
-    pub(super) fn begin_function(&mut self, index: usize, side: Option<Side>, scope: ScopeId, unnamed: u16, span: Span) -> u32 {
+    pub(super) fn begin_function(
+        &mut self,
+        index: usize,
+        side: Option<Side>,
+        scope: ScopeId,
+        unnamed: u16,
+        span: Span,
+    ) -> u32 {
         let declared = self.names.scope(scope);
-        let params = declared.variables.iter().take_while(|variable| self.names.variable(**variable).is_parameter).count();
+        let params =
+            declared.variables.iter().take_while(|variable| self.names.variable(**variable).is_parameter).count();
         let locals = usize::from(unnamed) + usize::from(declared.uses_block) + self.scope_sizes[scope.0 as usize];
         let entry = self.begin_frame(index, side, usize::from(unnamed) + params, locals, span);
         self.frame.variables_end = unnamed;
@@ -158,6 +178,7 @@ impl<'a> Generator<'a> {
             returns: None,
             accessor: None,
             signature: name.span,
+            variables: String::new(),
         };
         let price = match code {
             FunctionCode::Def(def) => self.def(index, side, def, &mut function),
@@ -165,12 +186,14 @@ impl<'a> Generator<'a> {
             FunctionCode::Setter(accessor) => self.accessor(index, side, accessor, true, &mut function),
         };
         self.end_function(function.entry, price, name.span)?;
+        function.variables = std::mem::take(&mut self.frame.variable_names);
         Ok(function)
     }
 
     fn def(&mut self, index: usize, side: Option<Side>, def: &'a Def<'a>, function: &mut Function) -> u32 {
         self.begin_function(index, side, def.scope.get(), function.has_self().into(), def.name.span);
-        function.returns = def.returns.map(|ty| self.type_check(ty, format!("the result of `{}`", function.name), true));
+        function.returns =
+            def.returns.map(|ty| self.type_check(ty, format!("the result of `{}`", function.name), true));
         (function.signature, function.block) = (def.signature, self.frame.block);
         self.frame.ending.check = function.returns.clone();
         self.frame.ending.gives_self = function.has_self() && def.name.text == "initialize";
@@ -203,7 +226,14 @@ impl<'a> Generator<'a> {
         Parameter { name: self.string(name), kind: param.kind, is_optional: !unit::is_required(param), check }
     }
 
-    fn accessor(&mut self, index: usize, side: Option<Side>, accessor: &'a ast::Accessor<'a>, writes: bool, function: &mut Function) -> u32 {
+    fn accessor(
+        &mut self,
+        index: usize,
+        side: Option<Side>,
+        accessor: &'a ast::Accessor<'a>,
+        writes: bool,
+        function: &mut Function,
+    ) -> u32 {
         let (name, span) = (accessor.name.text, accessor.name.span);
         let params = 1 + usize::from(writes);
         self.begin_frame(index, side, params, params, span);

@@ -15,12 +15,21 @@ impl<'a> Generator<'a> {
             [] => return self.emit(Op::Reraise {}, span),
             [message] => (ErrorClass::Runtime, message),
             [class, message, ..] => match class.kind {
-                NodeKind::Name(name) if name.variable.get().is_none() && let Some(class) = ErrorClass::named(name.text) => (class, message),
+                NodeKind::Name(name)
+                    if name.variable.get().is_none()
+                        && let Some(class) = ErrorClass::named(name.text) =>
+                {
+                    (class, message)
+                }
                 _ => {
                     self.expression(class, Dest::Discard);
                     self.expression(message, Dest::Discard);
                     let known = ErrorClass::ALL.map(ErrorClass::name).join(", ");
-                    return self.fail(ErrorClass::Type, &format!("`raise` expects one of the error classes: {known}"), span);
+                    return self.fail(
+                        ErrorClass::Type,
+                        &format!("`raise` expects one of the error classes: {known}"),
+                        span,
+                    );
                 }
             },
         };
@@ -33,7 +42,9 @@ impl<'a> Generator<'a> {
         for exit in self.frame.exits.iter().rev() {
             match *exit {
                 Exit::Repeated { is_block, .. } => leaves_block |= is_block,
-                Exit::Rescue { .. } if leaves_block => return self.fail(ErrorClass::LocalJump, "`retry` cannot leave a block", span),
+                Exit::Rescue { .. } if leaves_block => {
+                    return self.fail(ErrorClass::LocalJump, "`retry` cannot leave a block", span);
+                }
                 Exit::Rescue { on_retry } => return self.land(None, on_retry, span),
             }
         }
@@ -77,7 +88,8 @@ impl<'a> Generator<'a> {
         }
         let (on_retry, end) = (self.landing(Sink::NOWHERE), self.out.label());
         let error = self.temporary();
-        let rescues = begin.rescues.iter().fold(Rescues::default(), |all, clause| all.union(Rescues::naming(clause.classes)));
+        let rescues =
+            begin.rescues.iter().fold(Rescues::default(), |all, clause| all.union(Rescues::naming(clause.classes)));
         let start = self.out.label_here();
         let region = self.protected(rescues, error, |this| {
             this.branch(begin.body, if begin.otherwise.is_some() { Dest::Discard } else { dest }, span);

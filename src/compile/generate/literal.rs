@@ -48,11 +48,13 @@ impl<'a> Generator<'a> {
         };
         match node.kind {
             NodeKind::Array(items) if depth > 0 => {
-                let items: Vec<_> = items.iter().map(|item| self.constant_within(item, depth - 1)).collect::<Option<_>>()?;
+                let items: Vec<_> =
+                    items.iter().map(|item| self.constant_within(item, depth - 1)).collect::<Option<_>>()?;
                 Some(made(Array::from_slice(&items)).into_constant().into())
             }
             NodeKind::Hash(pairs) if depth > 0 => {
-                let values: Vec<_> = pairs.iter().map(|pair| self.constant_within(&pair.value, depth - 1)).collect::<Option<_>>()?;
+                let values: Vec<_> =
+                    pairs.iter().map(|pair| self.constant_within(&pair.value, depth - 1)).collect::<Option<_>>()?;
                 let mut hash = made(Hash::with_capacity(pairs.len()));
                 pairs.iter().zip(values).for_each(|(pair, value)| made(hash.insert(self.string(pair.key), value)));
                 Some(hash.into_constant().into())
@@ -67,7 +69,9 @@ impl<'a> Generator<'a> {
 
     /// `E::M`, where both are known.
     pub(super) fn enum_member(&mut self, head: &Node, link: &'a ast::Link<'a>) -> Option<Value> {
-        let LinkKind::Scoped(call @ ast::Call { args: [], parenthesized: false, block: None, .. }) = link.kind else { return None };
+        let LinkKind::Scoped(call @ ast::Call { args: [], parenthesized: false, block: None, .. }) = link.kind else {
+            return None;
+        };
         let Global::Enum(owner) = self.declared_as(head)? else { return None };
         let owner = self.enums[owner].clone();
         let index = owner.members.position(&self.string(call.name.text))? as u32;
@@ -76,8 +80,12 @@ impl<'a> Generator<'a> {
 
     pub(super) fn metered_literal(&mut self, node: &'a Node<'a>, dst: Reg) {
         let literal = match node.kind {
-            NodeKind::BigInt { negative, radix, digits } => Literal::BigInt { digits: self.string(digits), radix, negative },
-            NodeKind::Regex { source, ignore_case, dot_all } => Literal::Regex { source: self.string(source), ignore_case, dot_all },
+            NodeKind::BigInt { negative, radix, digits } => {
+                Literal::BigInt { digits: self.string(digits), radix, negative }
+            }
+            NodeKind::Regex { source, ignore_case, dot_all } => {
+                Literal::Regex { source: self.string(source), ignore_case, dot_all }
+            }
             _ => unreachable!("no other literal is metered"),
         };
         self.emit(Op::MakeLiteral { dst, literal: Box::new(literal) }, node.span);
@@ -132,7 +140,14 @@ impl<'a> Generator<'a> {
         });
     }
 
-    pub(super) fn range(&mut self, start: Option<&'a Node<'a>>, end: Option<&'a Node<'a>>, exclusive: bool, dst: Reg, span: Span) {
+    pub(super) fn range(
+        &mut self,
+        start: Option<&'a Node<'a>>,
+        end: Option<&'a Node<'a>>,
+        exclusive: bool,
+        dst: Reg,
+        span: Span,
+    ) {
         let [a, b] = [start, end].map(|bound| match bound {
             Some(bound) => self.operand_before(bound, after(bound.span, span)),
             None => {

@@ -76,6 +76,7 @@ struct Frame {
     top: u16,
     size: u16,
     block: Option<Reg>,
+    variable_names: String,
     exits: Vec<Exit>,
     ending: function::Ending,
     /// How many `rescue` and `ensure` clauses could see this frame again after an error.
@@ -92,8 +93,16 @@ struct Frame {
 #[derive(Clone, Copy)]
 enum Exit {
     /// A loop or block, which starts in the source at `start`.
-    Repeated { start: u32, on_break: Landing, on_next: Landing, bare_break_keeps_value: bool, is_block: bool },
-    Rescue { on_retry: Landing },
+    Repeated {
+        start: u32,
+        on_break: Landing,
+        on_next: Landing,
+        bare_break_keeps_value: bool,
+        is_block: bool,
+    },
+    Rescue {
+        on_retry: Landing,
+    },
 }
 
 /// Where a jump out of the middle of an expression lands.

@@ -63,7 +63,8 @@ impl<'a> Generator<'a> {
         }
         let builtin = library::Owner::Global.find(name.as_bytes()).map(Meaning::Builtin);
         let builtin = builtin.or_else(|| library::Owner::namespace(name.as_bytes()).map(Meaning::Namespace));
-        let method = || self.declarations.methods(self.frame.side?).get(name).map(|method| Meaning::Method(method.function));
+        let method =
+            || self.declarations.methods(self.frame.side?).get(name).map(|method| Meaning::Method(method.function));
         let builtin = builtin.filter(|_| !self.options.inputs.contains(&name));
         builtin.or_else(|| method().filter(|_| name != "require")).unwrap_or(Meaning::Unknown)
     }
@@ -74,7 +75,11 @@ impl<'a> Generator<'a> {
             NodeKind::Name(name) if name.variable.get().is_none() && self.own_constant(name.text).is_none() => {
                 Some(self.meaning(name.text))
             }
-            NodeKind::SelfRef => self.frame.side.filter(|side| !side.is_instance).map(|side| Meaning::Declared(Global::Class(side.class))),
+            NodeKind::SelfRef => self
+                .frame
+                .side
+                .filter(|side| !side.is_instance)
+                .map(|side| Meaning::Declared(Global::Class(side.class))),
             _ => None,
         }
     }
@@ -134,6 +139,13 @@ impl<'a> Generator<'a> {
         self.emit(Op::GetStatic { dst, slot, program: self.id }, span);
     }
 
+    /// Gives the label to bind after the code for a static that is not set.
+    pub(super) fn try_get_static(&mut self, slot: Static, dst: Reg, span: Span) -> Label {
+        let found = self.out.label();
+        self.out.emit_to(Op::TryGetStatic { dst, slot, program: self.id, to: LATER }, found, span);
+        found
+    }
+
     pub(super) fn set_static(&mut self, slot: Static, src: Src, span: Span) {
         self.emit(Op::SetStatic { mode: src.mode(), src: src.reg, slot, program: self.id }, span);
     }
@@ -159,13 +171,11 @@ impl<'a> Generator<'a> {
     pub(super) fn name(&mut self, name: &'a Name<'a>, dest: Dest) {
         let span = name.span;
         let Some(variable) = name.variable.get() else {
-            let Some(slot) = self.own_constant(name.text) else { return self.call_by_name(name, Arguments::NONE, dest, span) };
+            let Some(slot) = self.own_constant(name.text) else {
+                return self.call_by_name(name, Arguments::NONE, dest, span);
+            };
             return self.via_register(dest, span, |this, dst| {
-                let (found, missing) = (this.out.label(), this.out.label());
-                this.emit(Op::TryGetStatic { dst, slot, program: this.id }, span);
-                this.out.jump(missing, span);
-                this.out.jump(found, span);
-                this.out.bind(missing);
+                let found = this.try_get_static(slot, dst, span);
                 this.call_by_name(name, Arguments::NONE, Dest::Reg(dst), span);
                 this.out.bind(found);
             });

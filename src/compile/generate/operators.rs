@@ -34,7 +34,8 @@ impl<'a> Generator<'a> {
                 let first_temporary = Reg(this.frame.top);
                 let target = this.reach_appends(first, others, first.span.to(last.operand.span));
                 let has_path = target.place.as_ref().is_some_and(|place| !place.path.is_empty());
-                let indices = Regs::between(first_temporary, if has_path { Reg(this.frame.top) } else { first_temporary });
+                let indices =
+                    Regs::between(first_temporary, if has_path { Reg(this.frame.top) } else { first_temporary });
                 this.append(target, last, dst);
                 this.clear(indices, span);
             });
@@ -53,7 +54,8 @@ impl<'a> Generator<'a> {
         let Some(Operation { op: first_op, operand: second, .. }) = operations.first() else {
             return self.left_operand(first, next.op, next.operand.span);
         };
-        let (sum, appends) = (self.temporary(), operations.iter().take_while(|each| each.op == BinaryOp::Append).count());
+        let (sum, appends) =
+            (self.temporary(), operations.iter().take_while(|each| each.op == BinaryOp::Append).count());
         let done = appends.max(1);
         self.scoped(|this| {
             if appends > 0 {
@@ -89,7 +91,10 @@ impl<'a> Generator<'a> {
         let src = self.operand(&operation.operand);
         let (mode, a) = (src.mode().swapped(true), src.reg);
         let is_sum = operation.op == BinaryOp::Add;
-        self.emit(if is_sum { Op::AddConst { mode, dst, a, b } } else { Op::MultiplyConst { mode, dst, a, b } }, operation.op_span);
+        self.emit(
+            if is_sum { Op::AddConst { mode, dst, a, b } } else { Op::MultiplyConst { mode, dst, a, b } },
+            operation.op_span,
+        );
         true
     }
 

@@ -3,8 +3,8 @@
 use super::*;
 use crate::compile::UnitKind;
 use crate::compile::declarations::{FunctionCode, Global, Methods};
-use crate::compile::walk::is_declaration;
 use crate::compile::price;
+use crate::compile::walk::is_declaration;
 use crate::syntax::ast::{self, Body, NodeKind, ParamKind, Visibility};
 use crate::value::{self, Class, Hash, Method, Table, Value, fresh_id};
 
@@ -127,7 +127,9 @@ impl<'a> Generator<'a> {
 
     pub(super) fn global_value(&self, global: Global) -> Value {
         match global {
-            Global::Function(index) => made(Value::new(value::Function::Script { program: self.id, index: index as u32 })),
+            Global::Function(index) => {
+                made(Value::new(value::Function::Script { program: self.id, index: index as u32 }))
+            }
             Global::Class(class) => self.classes[class].class.clone().into(),
             Global::Enum(index) => self.enums[index].clone().into(),
         }
@@ -218,6 +220,7 @@ impl<'a> Generator<'a> {
             returns: None,
             accessor: None,
             signature: Span::default(),
+            variables: std::mem::take(&mut self.frame.variable_names),
         })
     }
 

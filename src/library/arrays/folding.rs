@@ -44,6 +44,12 @@ members! { FOLDING;
 
 struct Sum(Value);
 
+/// One step of `sum`.
+pub fn add_to_sum(total: &mut Value, term: &Value) -> Result<()> {
+    let mut sum = Sum(total.take());
+    sum.add(term).map(|()| *total = sum.0)
+}
+
 impl Sum {
     #[inline]
     fn add(&mut self, term: &Value) -> Result<()> {

@@ -14,7 +14,7 @@ mod sort;
 
 pub use access::{ACCESS, slice};
 pub use combinatorics::COMBINATORICS;
-pub use folding::FOLDING;
+pub use folding::{FOLDING, add_to_sum};
 pub use grouping::GROUPING;
 pub use iteration::ITERATION;
 pub use mutation::MUTATION;

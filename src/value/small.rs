@@ -1,0 +1,79 @@
+//! Arithmetic on the numbers that fit in the word. Each gives `None` where the library has to take over.
+//!
+//! The operands of an int operation must be small ints. Those are `2n + 1`, so most need no untagging.
+
+use super::Value;
+
+impl Value {
+    #[inline(always)]
+    fn tagged(&self) -> i64 {
+        self.bits() as i64
+    }
+
+    #[inline(always)]
+    pub fn add_ints(&self, other: &Value) -> Option<Value> {
+        let (a, b) = (self.tagged(), other.tagged());
+        let sum = a.wrapping_add(b).wrapping_sub(1);
+        ((a ^ sum) & (b ^ sum) >= 0).then(|| Value::from_bits(sum as u64 | 1))
+    }
+
+    #[inline(always)]
+    pub fn subtract_ints(&self, other: &Value) -> Option<Value> {
+        let (a, b) = (self.tagged(), other.tagged());
+        let difference = a.wrapping_sub(b);
+        ((a ^ b) & (a ^ difference) >= 0).then(|| Value::from_bits(difference as u64 | 1))
+    }
+
+    #[inline(always)]
+    pub fn multiply_ints(&self, other: &Value) -> Option<Value> {
+        let (a, b) = (self.small_int(), other.small_int());
+        // WebAssembly has no overflow flag, and a 128-bit product is a call.
+        let is_narrow = (a | b) as u64 >> 31 == 0;
+        (is_narrow || (a as f64 * b as f64).abs() < 4e18).then(|| Value::small(a * b))
+    }
+
+    #[inline(always)]
+    pub fn divide_ints(&self, other: &Value) -> Option<Value> {
+        let (a, b) = (self.small_int(), other.small_int());
+        match (b > 0, (a | b) as u64 >> 32 == 0) {
+            (true, true) => Some(Value::small((a as u32 / b as u32).into())),
+            (true, false) => Some(Value::small(a.div_euclid(b))),
+            (false, _) => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn modulo_ints(&self, other: &Value) -> Option<Value> {
+        let (a, b) = (self.small_int(), other.small_int());
+        match (b > 0, (a | b) as u64 >> 32 == 0) {
+            (true, true) => Some(Value::small((a as u32 % b as u32).into())),
+            (true, false) => Some(Value::small(a.rem_euclid(b))),
+            (false, _) => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_less_int(&self, other: &Value) -> bool {
+        self.tagged() < other.tagged()
+    }
+
+    /// The next int, for a counter that is known to be below some small int.
+    #[inline(always)]
+    pub fn next_int(&self) -> Value {
+        Value::from_bits(self.bits().wrapping_add(2) | 1)
+    }
+
+    #[inline(always)]
+    pub fn are_small_floats(&self, other: &Value) -> bool {
+        ((self.bits() as u32 ^ 0b10) | (other.bits() as u32 ^ 0b10)) & 0b11 == 0
+    }
+
+    /// A small float, or an int that a float holds exactly.
+    #[inline(always)]
+    pub fn as_exact_float(&self) -> Option<f64> {
+        if self.is_small_float() {
+            return Some(self.small_float());
+        }
+        i32::try_from(self.small_int()).ok().filter(|_| self.is_small_int()).map(f64::from)
+    }
+}
