@@ -92,6 +92,9 @@ fn habits_from_other_languages_get_the_vibescript_spelling() {
         ("a !== b", "!="),
         ("a ?? b", "||"),
         ("i++", "+= 1"),
+        ("i++\nj = 1", "+= 1"),
+        ("while (i < 3) {\n  i += 1\n}", "`end`"),
+        ("if a\n  1\nelse if b\n  2\nend", "elsif"),
         ("let x = 1", "no declaration"),
         ("// note", "`#`"),
         ("if x > 1:\n  2", "`end`"),
@@ -109,6 +112,12 @@ fn recovers_to_report_each_broken_statement() {
     let (_, errors) = syntax::parse_leniently(&Bump::new(), source);
     let lines: Vec<_> = errors.iter().map(|error| syntax::locate(source, error.span.start).line).collect();
     assert_eq!(lines, [1, 5, 6, 9]);
+}
+
+#[test]
+fn a_missing_end_is_blamed_by_indentation() {
+    let source = "def f\n  if x\n    1\nend\ndef g\nend\n";
+    assert_eq!(error_of(source).unwrap().span.text(source), "if");
 }
 
 #[test]

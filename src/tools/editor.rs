@@ -12,7 +12,7 @@ use crate::syntax::{KEYWORDS, Span, is_name_char, parse_leniently, starts_name};
 use crate::value::Kind;
 
 /// Stands for the word at the cursor, so that `items.` parses. As a capitalized name it also passes for a type.
-const PLACEHOLDER: &str = "Cursor";
+const PLACEHOLDER: &str = "AtTheCursor______";
 /// What may be missing after the cursor, besides the brackets and `end`s that the parser supplies by itself.
 const ENDINGS: [&str; 3] = ["", "}\"", " : nil"];
 
@@ -68,7 +68,9 @@ pub fn complete(source: &str, offset: u32, environment: &Environment<'_>) -> Com
     let typed = typed.to_lowercase();
     let mut seen = foldhash::HashSet::default();
     completion.items.retain(|item| {
-        let is_word = starts_name(&item.label) && item.label.chars().all(is_name_char) && item.label != PLACEHOLDER;
+        let is_word = starts_name(&item.label)
+            && item.label.chars().all(is_name_char)
+            && !item.label.starts_with(PLACEHOLDER.trim_end_matches('_'));
         is_word && item.label.to_lowercase().starts_with(&typed) && seen.insert(item.label.clone())
     });
     completion.items.sort_by(|a, b| a.label.cmp(&b.label));
@@ -77,7 +79,8 @@ pub fn complete(source: &str, offset: u32, environment: &Environment<'_>) -> Com
 
 /// The tree of the source cut off after the cursor, followed by the statements of `whole` that come later.
 fn with_ending<'a>(arena: &'a Bump, source: &str, from: u32, ending: &str, whole: Body<'a>) -> Body<'a> {
-    let text = arena.alloc_str(&[&source[..from as usize + PLACEHOLDER.len()], ending].concat());
+    // The ending takes the place of the placeholder's last letters, so that every span also fits `source`.
+    let text = arena.alloc_str(&[&source[..from as usize + PLACEHOLDER.len() - ending.len()], ending].concat());
     let later = whole.iter().filter(|node| node.span.start > from);
     arena.alloc_slice_copy(&parse_leniently(arena, text).0.iter().chain(later).copied().collect::<Vec<_>>())
 }

@@ -6,6 +6,8 @@ use crate::syntax::ast::{Arg, Arm, Begin, Body, ErrorClass, LinkKind, Node, Node
 use crate::syntax::token::Kind;
 use crate::syntax::{Quoted, Span, nearest};
 
+const BRACED_BODY: &str = "a body is not put in braces; it starts on the next line and ends with `end`";
+
 impl<'a> Parser<'a> {
     /// Reads from `if`, `unless`, `case`, `while`, `until`, `for` or `begin` to its `end`.
     pub(super) fn control(&mut self, is_statement: bool) -> Parsed<Node<'a>> {
@@ -42,6 +44,9 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
+        if self.at(Kind::Else) && self.beyond().starts_with(" if ") {
+            self.suspect.get_or_insert(self.peek().span);
+        }
         let otherwise = if self.eat(Kind::Else) { Some(branch(self)?) } else { None };
         Ok(NodeKind::If { arms: arms.finish(), otherwise })
     }
@@ -51,8 +56,7 @@ impl<'a> Parser<'a> {
         if let NodeKind::Chain { links: [.., last], .. } = condition.kind
             && let LinkKind::Apply { args: [], block: Some(_) } = last.kind
         {
-            let message = format_args!("a body is not put in braces; write `if condition`, the body, and then `end`");
-            return Err(self.fail(FOREIGN, last.span, message));
+            return Err(self.fail(FOREIGN, last.span, format_args!("{BRACED_BODY}")));
         }
         Ok(())
     }
@@ -115,6 +119,9 @@ impl<'a> Parser<'a> {
     /// The expression that ends a loop's header, and the loop's body.
     fn loop_rest(&mut self) -> Parsed<(&'a Node<'a>, Body<'a>)> {
         let header = self.within(Context { do_is_taken: true, ..Context::BODY }, Self::expression)?;
+        if self.at_inline(Kind::LeftBrace) && self.peek().kind != Kind::RightBrace && !self.is_label(self.peek()) {
+            return Err(self.refuse(FOREIGN, BRACED_BODY));
+        }
         self.eat(Kind::Do);
         Ok((self.boxed(header), self.body()?))
     }

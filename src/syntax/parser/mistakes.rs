@@ -21,6 +21,7 @@ const TOO_DEEP: &str = "too-deep";
 
 const NO_LAMBDAS: &str =
     "Vibescript has no lambdas or function values; pass a block, as in `items.map { |x| x * 2 }`, or use `def`";
+pub const NO_INCREMENT: &str = "Vibescript has no `++`; write `n += 1`";
 const NO_BIT_OPERATORS: &str = "Vibescript has no bit operators; `||` means or, and `**` raises to a power";
 
 impl Parser<'_> {
@@ -77,6 +78,9 @@ impl Parser<'_> {
     /// Consumes the token that closes `opener`. At the end of the source, what was read is kept for editors.
     pub(super) fn close(&mut self, opener: Span, closer: Kind) -> Parsed<()> {
         if self.at(closer) {
+            if closer == Kind::End && self.token.starts_line && self.suspect.is_none() {
+                self.suspect = Some(opener).filter(|opener| self.indent(self.token.span) < self.indent(*opener));
+            }
             let end = self.advance().start;
             if let Some(layout) = self.layout() {
                 layout.groups.push(Span { end, ..opener });
@@ -93,8 +97,21 @@ impl Parser<'_> {
             let opener = opener.text(self.source);
             return Err(self.unexpected_lazily(format_args!("`{spelling}` to close the `{opener}`")));
         }
-        self.never_closed(opener, spelling);
+        match self.suspect.filter(|suspect| closer == Kind::End && suspect.start > opener.start) {
+            Some(suspect) if self.source[..suspect.start as usize].ends_with("else ") => {
+                let message = format_args!("`else if` opens another `if`, which has no `end`; write `elsif`");
+                self.fail(SyntaxError::UNEXPECTED_END, suspect, message)
+            }
+            suspect => self.never_closed(suspect.unwrap_or(opener), spelling),
+        };
         Ok(())
+    }
+
+    /// The indentation of the line on which `span` starts.
+    pub(super) fn indent(&self, span: Span) -> usize {
+        let before = &self.source.as_bytes()[..span.start as usize];
+        let line = &before[memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1)..];
+        line.len() - line.trim_ascii_start().len()
     }
 
     #[cold]
@@ -172,6 +189,9 @@ impl Parser<'_> {
             "|" | "^" | "~" => NO_BIT_OPERATORS,
             ">" if before.ends_with('>') => NO_BIT_OPERATORS,
             "\\" => "a backslash does not continue a line; end the line with an operator or inside brackets",
+            "<<" if beyond.starts_with(['~', '-']) => "Vibescript has no heredocs; a string in quotes may span lines",
+            "(" if before.ends_with('.') => NO_LAMBDAS,
+            "in" => "`in` belongs to `for`; to test for an item, write `items.include?(item)`",
             "$" => "Vibescript has no `$` variables; money is written `money(\"5.00 USD\")`",
             "`" => "Vibescript has no backtick strings; write `\"total: #{total}\"`",
             "." if beyond.starts_with(|c: char| c.is_ascii_digit()) => "a number needs a digit before its point: `0.5`",
@@ -182,7 +202,7 @@ impl Parser<'_> {
             ":" if beyond.trim_start_matches([' ', '\r']).starts_with('\n') => {
                 "a body does not start with `:`; it starts on the next line and ends with `end`"
             }
-            _ if before.trim_end().ends_with("++") => "Vibescript has no `++`; write `n += 1`",
+            _ if before.trim_end().ends_with("++") => NO_INCREMENT,
             _ if before.trim_end().ends_with("--") => "Vibescript has no `--`; write `n -= 1`",
             _ => return None,
         })

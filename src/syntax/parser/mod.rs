@@ -137,6 +137,8 @@ struct Parser<'a> {
     rereading_left: usize,
     errors: Vec<SyntaxError>,
     max_errors: usize,
+    /// The first opener whose `end` seems to be another's. It takes the blame if the source lacks one.
+    suspect: Option<Span>,
     layout: Option<Layout>,
 }
 
@@ -156,6 +158,7 @@ impl<'a> Parser<'a> {
             rereading_left: source.len().saturating_mul(3).saturating_add(1 << 16),
             errors: Vec::new(),
             max_errors,
+            suspect: None,
             layout: None,
         }
     }

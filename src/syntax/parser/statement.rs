@@ -43,14 +43,13 @@ impl<'a> Parser<'a> {
             return self.resume_at(self.source.len());
         }
         let source = self.source;
-        let indent = |at: u32| source[..at as usize].bytes().rev().take_while(|byte| b" \t".contains(byte)).count();
-        let own_indent = if start.token.starts_line { indent(start.token.span.start) } else { 0 };
+        let own_indent = self.indent(start.token.span);
         while !self.at(Kind::EndOfSource) {
             let (token, kind) = (self.token, self.token.kind);
             if token.starts_line && token.span.start > start.token.span.start {
                 let continues = kind.ends_body() || matches!(kind, Kind::RightParen | Kind::RightBracket | Kind::Dot);
                 let is_culprit = self.errors.last().is_some_and(|error| error.span.start == token.span.start);
-                let indent = indent(token.span.start);
+                let indent = self.indent(token.span);
                 if indent < own_indent || (indent == own_indent && !continues && !is_culprit) {
                     return;
                 }

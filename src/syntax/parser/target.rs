@@ -1,7 +1,7 @@
 //! What assignments, `for` loops and block parameters write to.
 
 use super::expression::Level;
-use super::mistakes::{BAD_PARAMETER, BAD_TARGET, DUPLICATE};
+use super::mistakes::{BAD_PARAMETER, BAD_TARGET, DUPLICATE, NO_INCREMENT};
 use super::{Context, Parsed, Parser, name};
 use crate::syntax::Quoted;
 use crate::syntax::ast::{LinkKind, Node, NodeKind, Target, Word};
@@ -50,7 +50,10 @@ impl<'a> Parser<'a> {
 
     /// Turns an expression that proved to be the left side of an assignment into its target.
     pub(super) fn target(&mut self, node: Node<'a>) -> Parsed<Target<'a>> {
-        if let Some(objection) = objection(&node) {
+        if let Some(mut objection) = objection(&node) {
+            if node.span.text(self.source).lines().next().is_some_and(|line| line.ends_with("++")) {
+                objection = NO_INCREMENT;
+            }
             return Err(self.fail(BAD_TARGET, node.span, format_args!("{objection}")));
         }
         let NodeKind::Name(variable) = node.kind else { return Ok(Target::Place(node)) };
