@@ -103,6 +103,10 @@ impl Function {
         self.owner.is_some_and(|owner| owner.is_instance)
     }
 
+    pub fn needs_arguments(&self) -> bool {
+        self.params.iter().any(|param| !param.is_optional)
+    }
+
     /// Whether `count` positional arguments go straight into its parameters.
     pub fn takes_exactly(&self, count: usize) -> bool {
         self.params.len() == count && self.params.last().is_none_or(|last| last.kind == ParamKind::Positional)

@@ -1,6 +1,8 @@
 //! Allocates and frees objects, on the current meter's account.
 
-use std::alloc::{self, Layout};
+#[cfg(not(target_arch = "wasm32"))]
+use std::alloc as allocator;
+use std::alloc::Layout;
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 
@@ -77,7 +79,7 @@ fn layout(size: usize) -> Layout {
 pub(super) fn allocate<T>(bytes: u64) -> Result<*mut T> {
     let size = reserve(bytes)?;
     // SAFETY: the size is not zero.
-    let object = unsafe { alloc::alloc(layout(size)) };
+    let object = unsafe { allocator::alloc(layout(size)) };
     if object.is_null() {
         return Err(out_of_memory(size));
     }
@@ -95,7 +97,7 @@ pub(super) unsafe fn resize<T>(object: *mut T, old_size: usize, bytes: u64) -> R
         return Err(out_of_memory(growth));
     }
     // SAFETY: the caller's promise.
-    let moved = unsafe { alloc::realloc(object.cast(), layout(old_size), bytes as usize) };
+    let moved = unsafe { std::alloc::realloc(object.cast(), layout(old_size), bytes as usize) };
     if moved.is_null() {
         return Err(out_of_memory(growth));
     }
@@ -110,7 +112,7 @@ pub(super) unsafe fn resize<T>(object: *mut T, old_size: usize, bytes: u64) -> R
 pub(super) unsafe fn free<T>(object: *mut T, size: usize) {
     quota::refund(size);
     // SAFETY: the caller's promise.
-    unsafe { alloc::dealloc(object.cast(), layout(size)) }
+    unsafe { allocator::dealloc(object.cast(), layout(size)) }
 }
 
 #[cold]

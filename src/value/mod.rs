@@ -6,6 +6,8 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "wasm32")]
+mod allocator;
 mod array;
 mod class;
 mod cycles;

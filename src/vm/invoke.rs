@@ -7,6 +7,7 @@ use super::Vm;
 use super::arguments::Arguments;
 use super::lookup::{Access, Code, Target};
 use crate::bytecode::*;
+use crate::compile::walk::is_constant_name;
 use crate::library::typing::{Origin, TypeNames};
 use crate::library::{self, Described, FromValue, Key, Member, universal};
 use crate::value::*;
@@ -153,10 +154,8 @@ impl Vm {
     fn responds_to(&mut self, receiver: &Value, name: &Str, all: bool) -> Result<bool> {
         Ok(match self.find_member(receiver, name, if all { Access::Any } else { Access::Public }) {
             Err(error) if error.halt().is_some() => return Err(error),
-            Ok(Some(Target::Value(_))) => {
-                (receiver.kind() == Kind::Instance && **name == *b"class")
-                    || library::find_member(receiver.kind(), name).is_some()
-            }
+            Ok(Some(Target::Value(_))) => receiver.kind() == Kind::Instance && **name == *b"class",
+            Ok(Some(Target::Builtin(member))) => !is_constant_name(member.name()),
             found => matches!(found, Ok(Some(_))),
         })
     }
@@ -170,6 +169,11 @@ impl Vm {
         sink: Sink,
     ) -> Result<()> {
         let result = match target {
+            Target::Script(Code { function, .. })
+                if args.is_absent() && function.owner.is_none() && function.needs_arguments() =>
+            {
+                fail!("`{0}` needs arguments, and a function is not a value; call it as `{0}(…)`", function.name)
+            }
             Target::Script(code) => match self.access_field(code, &receiver, &mut args) {
                 Some(value) => value,
                 None => {

@@ -4,6 +4,7 @@ use super::call::Arguments;
 use super::emit::LATER;
 use super::expression::after;
 use super::*;
+use crate::compile::walk::argument_value;
 use crate::syntax::ast::{Arg, Arm, BinaryOp, Body, Link, LinkKind, Node, NodeKind, Operation, UnaryOp, When};
 use crate::value::Value;
 
@@ -173,7 +174,7 @@ impl<'a> Generator<'a> {
             for (position, pattern) in when.patterns.iter().enumerate() {
                 let is_last = position + 1 == when.patterns.len();
                 let label = if is_last { next } else { matched };
-                self.scoped(|this| this.pattern(pattern, subject.map(|subject| subject.reg), !is_last, label));
+                self.scoped(|this| this.pattern(pattern, subject.map(|subject| subject.reg), !is_last, label, span));
             }
             self.out.bind(matched);
             arm(self, std::slice::from_ref(&when.result));
@@ -187,9 +188,9 @@ impl<'a> Generator<'a> {
     }
 
     /// Jumps to `label` if whether `pattern` matches is `outcome`.
-    fn pattern(&mut self, pattern: &'a Arg<'a>, subject: Option<Reg>, outcome: bool, label: Label) {
-        let node = crate::compile::walk::argument_value(pattern);
-        let (is_splat, span) = (matches!(pattern, Arg::Splat(_)), node.span);
+    fn pattern(&mut self, pattern: &'a Arg<'a>, subject: Option<Reg>, outcome: bool, label: Label, span: Span) {
+        let node = argument_value(pattern);
+        let is_splat = matches!(pattern, Arg::Splat(_));
         if !is_splat {
             let Some(a) = subject else { return self.condition(node, outcome, label) };
             if let Some(b) = self.comparable_constant(node) {
