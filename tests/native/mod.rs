@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use vibescript::compile::{Options, UnitKind, compile};
 use vibescript::library::{Block, Host, Stream, render};
-use vibescript::quota::{Quotas, unmetered};
+use vibescript::quota::{Meter, Quotas, unmetered, with_meter};
 use vibescript::value::*;
 use vibescript::vm::{Machine, Progress, Settings, Usage, Vm};
 use vibescript::{error, syntax};
@@ -37,19 +37,24 @@ pub struct Outcome {
     pub result: Result<String, Failed>,
     pub output: String,
     pub stderr: String,
+    /// How many steps had been spent at each write.
+    pub write_times: Vec<u64>,
     pub usage: Usage,
     /// What was still counted as live once the run had been freed.
     pub leaked_bytes: usize,
 }
 
+#[derive(Default)]
 struct TestHost {
     modules: HashMap<String, String>,
     streams: RefCell<[Vec<u8>; 2]>,
+    write_times: RefCell<Vec<u64>>,
 }
 
 impl Host for TestHost {
     fn write(&self, stream: Stream, text: &[u8]) -> Result<()> {
         self.streams.borrow_mut()[stream as usize].extend(text);
+        self.write_times.borrow_mut().push(with_meter(Meter::steps));
         Ok(())
     }
 
@@ -81,7 +86,7 @@ impl Script {
     }
 
     pub fn run(&self, quotas: Quotas, optimize: bool) -> Outcome {
-        let host = Rc::new(TestHost { modules: self.modules.clone(), streams: RefCell::default() });
+        let host = Rc::new(TestHost { modules: self.modules.clone(), ..TestHost::default() });
         let compile_module = |source: &str| compile(source, &Options { kind: UnitKind::Module, ..Options::default() });
         let mut machine =
             Machine::new(Settings { quotas, watchdog: None, host: host.clone(), compile_module, filename: None });
@@ -97,7 +102,8 @@ impl Script {
             }),
         };
         let [output, stderr] = host.streams.take().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Outcome { result, output, stderr, usage: machine.usage(), leaked_bytes: machine.finish() }
+        let write_times = host.write_times.take();
+        Outcome { result, output, stderr, write_times, usage: machine.usage(), leaked_bytes: machine.finish() }
     }
 }
 
