@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ptr::NonNull;
+use std::rc::Rc;
 
 use super::*;
 use crate::library::Member;
@@ -99,6 +100,14 @@ pub struct Place {
     pub path: Vec<Step>,
     /// A temporary that holds the last container on the path, and has to let go before that can be written in place.
     pub holder: Option<Reg>,
+    /// The array type of a field. It may grow in place only when the sum is sure to pass.
+    pub check: Option<Rc<TypeCheck>>,
+}
+
+impl Place {
+    pub fn at(root: Root) -> Self {
+        Self { root, path: Vec::new(), holder: None, check: None }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -35,7 +35,8 @@ pub(super) unsafe fn destroy(header: *mut Header) {
     unsafe {
         let Link { previous, next } = (*header).link;
         ((*previous).next, (*next).previous) = (next, previous);
-        let slots = (&(*header).class).fields.len();
+        let class: &Class = &(*header).class;
+        let slots = class.fields.len();
         ptr::slice_from_raw_parts_mut(header.add(1).cast::<Value>(), slots).drop_in_place();
         header.drop_in_place();
         heap::free(header, Header::size(slots));

@@ -438,7 +438,8 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     continue;
                 }
                 Op::CheckType { src, certain, .. } => {
-                    if certain.contains(reg!(src).kind()) {
+                    let passes = certain.contains(reg!(src).kind());
+                    if passes {
                         go!(1);
                     }
                 }

@@ -212,7 +212,15 @@ impl Vm {
         Template { texts, is_symbol }: &Template,
     ) -> Result<()> {
         const ROOM_FOR_A_NUMBER: usize = 8;
-        let parts = self.stack.row(parts);
+        let (mut parts, mut texts) = (self.stack.row(parts), &texts[..]);
+        // In `s = "#{s}…"` the old text has been moved here, and can grow in place.
+        let is_head = |first: &Value| {
+            texts[0].is_empty() && first.owners() == 1 && first.cast::<Str>().is_some_and(|text| text.len() > 64)
+        };
+        let head = parts.first().is_some_and(is_head).then(|| {
+            texts = &texts[1..];
+            parts.split_off_first_mut()?.take().cast_into::<Str>().ok()
+        });
         let room = |part: &Value| part.cast::<Str>().map_or(ROOM_FOR_A_NUMBER, |text| text.len()) as u64;
         let mut out =
             TextBuf::with_capacity(parts.iter().map(room).chain(texts.iter().map(|text| text.len() as u64)).sum())?;
@@ -225,7 +233,10 @@ impl Vm {
             }?;
             out.push(text)?;
         }
-        let text = out.finish()?;
+        let text = match head.flatten() {
+            Some(mut head) => head.append(&out).map(|()| head)?,
+            None => out.finish()?,
+        };
         self.stack[dst] = if *is_symbol { text.to_symbol().into() } else { text.into() };
         Ok(())
     }

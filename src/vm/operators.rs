@@ -4,6 +4,7 @@ use super::Vm;
 use super::arguments::Arguments;
 use super::lookup::Access;
 use crate::bytecode::*;
+use crate::library::typing::Origin;
 use crate::library::{self, index, render};
 use crate::quota;
 use crate::syntax::ast::BinaryOp;
@@ -52,7 +53,9 @@ impl Vm {
         let copy = self.stack[a].identity();
         let place =
             place.filter(|place| self.peek(place).is_some_and(|held| held.is_object() && held.identity() == copy));
-        if let Some(place) = place {
+        if let Some(place) = place
+            && self.both_pass(place.check.as_deref(), [&self.stack[a], &right])?
+        {
             place.holder.into_iter().for_each(|holder| self.stack[holder] = Value::UNSET);
             self.stack[a] = Value::NIL;
             let held = self.locate(place)?.expect("the place was just seen");
@@ -69,6 +72,13 @@ impl Vm {
         }
         self.stack[dst] = sum;
         Ok(())
+    }
+
+    fn both_pass(&self, check: Option<&TypeCheck>, values: [&Value; 2]) -> Result<bool> {
+        let Some(check) = check else { return Ok(true) };
+        let passes =
+            |value: &Value| self.conform(&mut value.clone(), &check.ty, Origin::Script).map(|verdict| verdict.is_ok());
+        Ok(passes(values[0])? && passes(values[1])?)
     }
 
     #[inline(never)]

@@ -71,7 +71,10 @@ impl Vm {
             Walk::Sum => {
                 let total = &mut self.stack[state.gathered()];
                 return match total.are_small_ints(&result).then(|| total.add_ints(&result)).flatten() {
-                    Some(sum) => Ok(*total = sum),
+                    Some(sum) => {
+                        *total = sum;
+                        Ok(())
+                    }
                     None => arrays::add_to_sum(total, &result),
                 };
             }

@@ -7,7 +7,9 @@ use super::chain::Reached;
 use super::expression::after;
 use super::operators::Left;
 use super::*;
-use crate::syntax::ast::{BinaryOp, Call, Link, LinkKind, Name, Node, NodeKind, Operation, Target, UpdateOp};
+use crate::syntax::ast::{
+    BinaryOp, Call, Link, LinkKind, Name, Node, NodeKind, Operation, Target, Type, TypeKind, UpdateOp,
+};
 
 /// A member or index that is being assigned, with its receiver and indices evaluated.
 struct Slot<'a> {
@@ -37,7 +39,7 @@ impl<'a> Generator<'a> {
             return self.deliver(Src::borrowed(register), dest, span);
         }
         if let NodeKind::Binary { first, rest: [Operation { op: BinaryOp::Add, op_span, operand }] } = value.kind
-            && is_same_variable(target, first)
+            && self.reads_its_target(target, first, operand)
         {
             return self.update(target, UpdateOp::Binary(BinaryOp::Add), *op_span, operand, dest);
         }
@@ -248,10 +250,7 @@ impl<'a> Generator<'a> {
             Some(Root::Static(_, slot)) => self.get_static(slot, current, span),
             _ => return self.store(target, Src::taken(current), span),
         }
-        // A typed field could refuse the sum, and must then be left as it was.
-        let is_checked = matches!(target, Target::Place(Node { kind: NodeKind::Field(name), .. })
-            if self.frame.side.is_some_and(|side| self.declarations.field_type(side.class, name).is_some_and(|ty| !matches!(ty.kind, crate::syntax::ast::TypeKind::Basic(_)))));
-        let place = home.filter(|_| !is_checked).map(|root| Place { root, path: Vec::new(), holder: None });
+        let place = home.and_then(|root| self.place_to_grow(root, target));
         let unchanged = self.combine(current, place, op, op_span, value);
         self.scoped(|this| {
             this.store(target, Src { reg: current, take: dest == Dest::Discard && unchanged.is_none() }, span)
@@ -332,18 +331,50 @@ impl<'a> Generator<'a> {
         self.scoped(|this| this.write(slot, Src { reg: current, take: dest == Dest::Discard && unchanged.is_none() }));
         self.finish_update(current, unchanged, evaluated, dest, span);
     }
-}
 
-/// Whether `node` reads just what `target` assigns, as in `@log = @log + line`.
-fn is_same_variable(target: &Target, node: &Node) -> bool {
-    match (target, &node.kind) {
-        (Target::Name(assigned, _), NodeKind::Name(read)) => {
-            read.variable.get().is_some() && read.variable == assigned.variable
+    /// Whether `target = read + operand` does just what `target += operand` does.
+    fn reads_its_target(&self, target: &Target, read: &Node, operand: &Node) -> bool {
+        use NodeKind::*;
+        let is_steady = |assigned: &Node, read: &Node| match (assigned.kind, read.kind) {
+            (Name(name), Name(other)) => {
+                self.held_in(read).is_some()
+                    && name.variable == other.variable
+                    && !self.is_written_within(read, operand.span)
+            }
+            (Field(name), Field(other)) => name == other && self.is_inert(operand),
+            (Symbol(key), Symbol(other)) | (Str(key), Str(other)) => key == other,
+            _ => false,
+        };
+        match (target, read.kind) {
+            (Target::Name(assigned, _), Name(read)) => {
+                read.variable.get().is_some() && read.variable == assigned.variable
+            }
+            (Target::Place(assigned), read) => match (assigned.kind, read) {
+                (Field(name), Field(other)) | (ClassVariable(name), ClassVariable(other)) => name == other,
+                (
+                    Chain { head, links: [Link { kind: LinkKind::Index([key]), .. }] },
+                    Chain { head: read_head, links: [Link { kind: LinkKind::Index([read_key]), .. }] },
+                ) => is_steady(head, read_head) && is_steady(key, read_key),
+                _ => false,
+            },
+            _ => false,
         }
-        (Target::Place(Node { kind: NodeKind::Field(assigned), .. }), NodeKind::Field(read))
-        | (Target::Place(Node { kind: NodeKind::ClassVariable(assigned), .. }), NodeKind::ClassVariable(read)) => {
-            assigned == read
+    }
+
+    /// The place of a variable that `+=` may grow where it is.
+    fn place_to_grow(&mut self, root: Root, target: &Target) -> Option<Place> {
+        let typed = match (target, self.frame.side) {
+            (Target::Place(Node { kind: NodeKind::Field(name), .. }), Some(side)) => {
+                self.declarations.field_type(side.class, name).zip(Some(name))
+            }
+            _ => None,
+        };
+        match typed {
+            None | Some((Type { kind: TypeKind::Basic(_), .. }, _)) => Some(Place::at(root)),
+            Some((ty @ Type { kind: TypeKind::Array(_), .. }, name)) => {
+                Some(Place { check: Some(self.field_check(ty, name, false)), ..Place::at(root) })
+            }
+            Some(_) => None,
         }
-        _ => false,
     }
 }

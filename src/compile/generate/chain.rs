@@ -33,8 +33,7 @@ impl Reached {
 
     /// The place of this value itself.
     pub fn own_place(&self) -> Option<Place> {
-        let in_variable =
-            (!self.src.take).then(|| Place { root: Root::Register(self.src.reg), path: Vec::new(), holder: None });
+        let in_variable = (!self.src.take).then(|| Place::at(Root::Register(self.src.reg)));
         self.place.clone().or(in_variable)
     }
 
@@ -96,7 +95,7 @@ impl<'a> Generator<'a> {
             NodeKind::ClassVariable(name) => self.own_entry(name).map(|slot| Root::Static(self.id, slot)),
             _ => None,
         };
-        let place = root.map(|root| Place { root, path: Vec::new(), holder: None });
+        let place = root.map(Place::at);
         Reached { src: Src::taken(self.in_temporary(node)), place }
     }
 

@@ -144,14 +144,14 @@ impl<'a> Generator<'a> {
         for (position, arm) in arms.iter().enumerate() {
             let next = self.out.label();
             self.condition(&arm.condition, arm.negated, next);
-            self.branch(arm.body, dest, span);
+            self.arm(arm.body, dest, span);
             let is_last = position + 1 == arms.len() && otherwise.is_none() && dest == Dest::Discard;
             if !is_last && dest != Dest::Return {
                 self.out.jump(end, span);
             }
             self.out.bind(next);
         }
-        self.branch(otherwise.unwrap_or_default(), dest, span);
+        self.arm(otherwise.unwrap_or_default(), dest, span);
         self.out.bind(end);
     }
 
@@ -166,7 +166,7 @@ impl<'a> Generator<'a> {
         let subject = subject.map(|subject| self.operand_before(subject, after(subject.span, span)));
         let arm = |this: &mut Self, result: Body<'a>| {
             subject.into_iter().for_each(|subject| this.release(subject, span));
-            this.branch(result, dest, span);
+            this.arm(result, dest, span);
         };
         let end = self.out.label();
         for when in whens {

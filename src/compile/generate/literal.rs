@@ -170,7 +170,8 @@ impl<'a> Generator<'a> {
                         self.interpolate(first, std::mem::replace(&mut texts, vec![Str::EMPTY; 2]), false, first, span);
                         self.frame.top = first.plus(1).0;
                     }
-                    let src = self.operand(code);
+                    let is_moved = self.movable(code).is_some();
+                    let src = if is_moved { Src::taken(self.argument_in_temporary(code)) } else { self.operand(code) };
                     let part = if src.take { src.reg } else { self.temporary() };
                     self.emit(Op::OwnText { mode: src.mode(), dst: part, src: src.reg }, code.span);
                     texts.push(Str::EMPTY);

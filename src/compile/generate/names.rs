@@ -9,7 +9,7 @@ use crate::compile::UnitKind;
 use crate::compile::declarations::Global;
 use crate::compile::walk::is_constant_name;
 use crate::library::{self, Member};
-use crate::syntax::ast::{Call, ErrorClass, Name, Node, NodeKind, UnaryOp};
+use crate::syntax::ast::{Arg, Body, Call, ErrorClass, Name, Node, NodeKind, UnaryOp};
 use crate::value::{Namespace, Value};
 
 /// What a name that is not a variable means, as far as this file can tell.
@@ -202,7 +202,15 @@ impl<'a> Generator<'a> {
 
     pub(super) fn bare_call(&mut self, call: &'a Call<'a>, dest: Dest, span: Span) {
         if call.name.variable.get().is_some_and(|variable| !self.is_early(&call.name, variable)) {
-            let message = format!("`{}` is a variable here, so it cannot be called", call.name.text);
+            // `a and b` reads as `a(and(b))`.
+            let message = match call.args.first() {
+                Some(Arg::Positional(Node { kind: NodeKind::Call(Call { name, .. }), .. }))
+                    if matches!(name.text, "and" | "or") =>
+                {
+                    library::advice::unknown_name(name.text, &[])
+                }
+                _ => format!("`{}` is a variable here, so it cannot be called", call.name.text),
+            };
             return self.fail(ErrorClass::Runtime, &message, span);
         }
         self.call_by_name(&call.name, Arguments::of(call), dest, span);
@@ -255,9 +263,21 @@ impl<'a> Generator<'a> {
     /// Lets variables be moved out within `node`: `only` the one that is about to be assigned its value, or else any
     /// of the scope that ends with it. Nothing may be able to see the old value afterwards.
     pub(super) fn allow_moves(&mut self, only: Option<VariableId>, node: &Node) {
-        let could_gain = matches!(node.kind, NodeKind::Call(_) | NodeKind::Chain { .. } | NodeKind::Binary { .. });
+        use NodeKind::*;
+        let could_gain =
+            matches!(node.kind, Call(_) | Chain { .. } | Binary { .. } | Interpolated(_) | If { .. } | Case { .. });
         let is_safe = self.frame.handlers == 0 && !self.jumps_within(node.span);
         self.frame.moves = (could_gain && is_safe).then_some(Moves { span: node.span, only });
+    }
+
+    /// One arm of the `if` or `case` at `whole`. No other arm will run, so their mentions do not prevent a move.
+    pub(super) fn arm(&mut self, body: Body<'a>, dest: Dest, whole: Span) {
+        let outer = self.frame.moves;
+        if let Some((moves, last)) = self.frame.moves.as_mut().filter(|moves| moves.span == whole).zip(body.last()) {
+            moves.span = last.span;
+        }
+        self.branch(body, dest, whole);
+        self.frame.moves = outer;
     }
 
     pub(super) fn without_moves(&mut self, generate: impl FnOnce(&mut Self)) {
@@ -272,7 +292,9 @@ impl<'a> Generator<'a> {
         let id = name.variable.get()?;
         let variable = self.names.variable(id);
         let is_outer = variable.scope != self.frame.scope;
-        let may_move = only.map_or(!is_outer, |only| only == id) && variable.mentions_within(span) == 1;
+        let may_move = only.map_or(!is_outer, |only| only == id)
+            && (span.start..span.end).contains(&name.span.start)
+            && variable.mentions_within(span) == 1;
         Some((self.held_in(node).filter(|_| may_move)?, is_outer))
     }
 }
