@@ -24,7 +24,7 @@ pub fn compile(source: &str, options: &Options) -> Result<Rc<Program>, SyntaxErr
     let parts = Unmetered::new(|| generate::generate(source, body, &declarations, &names, options));
     let too_large = |span| SyntaxError {
         code: "too-large",
-        message: "this has too many variables; split it into functions".into(),
+        message: "this is too large to compile; split it into smaller functions".into(),
         span,
         fix: None,
     };

@@ -49,6 +49,28 @@ pub(super) unsafe fn dealloc(block: *mut u8, layout: Layout) {
     unsafe { RECYCLING.dealloc(block, layout) }
 }
 
+thread_local! {
+    static SPARE: Cell<*mut u8> = const { Cell::new(ptr::null_mut()) };
+}
+
+const SPARE_LAYOUT: Layout = Layout::new::<[u64; 1 << 19]>();
+
+/// Sets memory aside once a run is large, so that if it takes all there is, its error can still be reported.
+pub(super) fn keep_spare() {
+    if SPARE.get().is_null() {
+        // SAFETY: the size is not zero.
+        SPARE.set(unsafe { System.alloc(SPARE_LAYOUT) });
+    }
+}
+
+pub(super) fn release_spare() {
+    let spare = SPARE.replace(ptr::null_mut());
+    if !spare.is_null() {
+        // SAFETY: it came from `keep_spare`.
+        unsafe { System.dealloc(spare, SPARE_LAYOUT) }
+    }
+}
+
 struct OutOfLine;
 
 #[global_allocator]

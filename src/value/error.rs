@@ -107,6 +107,8 @@ impl From<Halt> for Error {
     #[cold]
     #[inline(never)]
     fn from(halt: Halt) -> Self {
+        #[cfg(target_arch = "wasm32")]
+        allocator::release_spare();
         Failure { class: ErrorClass::Limit, message: Str::EMPTY, cause: Cause::Halt(halt), trace: None }.into()
     }
 }

@@ -57,6 +57,10 @@ fn reserve_much(bytes: u64) -> Result<usize, Halt> {
     }
     let size = bytes as usize;
     if !quota::hold_below_checkpoint(size) {
+        #[cfg(target_arch = "wasm32")]
+        if quota::with_meter(Meter::live_bytes) > 32 << 20 {
+            allocator::keep_spare();
+        }
         cycles::collect()?;
         quota::hold(size)?;
         quota::with_meter(Meter::postpone_memory_checkpoint);

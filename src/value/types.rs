@@ -10,6 +10,7 @@ pub struct Type {
     /// What a collection remembers having passed. Types spelled alike in one script share it.
     pub id: u32,
     pub form: TypeForm,
+    certain_kinds: Kinds,
 }
 
 pub enum TypeForm {
@@ -64,21 +65,12 @@ impl Type {
         let mut outline = String::new();
         // Parts stand as their ids, so that naming a type takes time in proportion to its size.
         let _ = form.write(&mut outline, &|out, part| write!(out, "#{}", part.id));
-        Ok(Self { id: *ids.0.entry(outline).or_insert_with(fresh_id), form })
+        Ok(Self { id: *ids.0.entry(outline).or_insert_with(fresh_id), certain_kinds: form.certain_kinds(), form })
     }
 
     /// The kinds of which every value has this type, so that nothing more need be checked.
     pub fn certain_kinds(&self) -> Kinds {
-        match &self.form {
-            TypeForm::Basic(basic) => kinds_of(*basic),
-            TypeForm::Nullable(inner) => inner.certain_kinds().or(Kind::Nil),
-            // An arm that coerces may come before an arm that would take the value as it is.
-            TypeForm::Union(arms) => {
-                let plain = arms.iter().map(Self::certain_kinds).take_while(|kinds| *kinds != Kinds::NONE);
-                plain.fold(Kinds::NONE, Kinds::union)
-            }
-            _ => Kinds::NONE,
-        }
+        self.certain_kinds
     }
 }
 
@@ -103,6 +95,19 @@ pub fn kinds_of(basic: BasicType) -> Kinds {
 }
 
 impl TypeForm {
+    fn certain_kinds(&self) -> Kinds {
+        match self {
+            Self::Basic(basic) => kinds_of(*basic),
+            Self::Nullable(inner) => inner.certain_kinds().or(Kind::Nil),
+            // An arm that coerces may come before an arm that would take the value as it is.
+            Self::Union(arms) => {
+                let plain = arms.iter().map(Type::certain_kinds).take_while(|kinds| *kinds != Kinds::NONE);
+                plain.fold(Kinds::NONE, Kinds::union)
+            }
+            _ => Kinds::NONE,
+        }
+    }
+
     fn write(&self, out: &mut dyn fmt::Write, part: &dyn Fn(&mut dyn fmt::Write, &Type) -> fmt::Result) -> fmt::Result {
         let mut around = |before: &str, ty: &Type, after: &str| {
             out.write_str(before)?;

@@ -172,6 +172,7 @@ impl Vm {
             Target::Script(Code { function, .. })
                 if args.is_absent() && function.owner.is_none() && function.needs_arguments() =>
             {
+                quota::charge_items(function.params.len() / 8)?;
                 fail!("`{0}` needs arguments, and a function is not a value; call it as `{0}(…)`", function.name)
             }
             Target::Script(code) => match self.access_field(code, &receiver, &mut args) {
@@ -228,6 +229,7 @@ impl Vm {
         }
         if let Err(error) = self.bind(function, Reg(function.has_self().into()), args, may_take_options) {
             self.stack.pop_call();
+            quota::charge_items(function.params.len() / 2)?;
             return Err(error);
         }
         if let Some(block) = function.block.filter(|_| has_block) {

@@ -323,7 +323,9 @@ impl<'a> Generator<'a> {
             Selector::Indices(_) => None,
         };
         let holder = slot.receiver.place.is_some().then_some(slot.receiver.src.reg);
-        let place = step.and_then(|step| slot.receiver.place_of(step)).map(|place| Place { holder, ..place });
+        let place = step
+            .and_then(|step| chain::extended(self.place_of(&slot.receiver), step))
+            .map(|place| Place { holder, ..place });
         if !self.is_inert(value) {
             self.forget(&slot.receiver, span);
         }

@@ -16,9 +16,6 @@ use crate::library;
 use crate::syntax::ast::{Call, ErrorClass, Link, LinkKind, Node, NodeKind, Visibility};
 use crate::value::{Kind, Value};
 
-/// A write reaches no deeper than this, which bounds the time that it takes to follow a path.
-const LONGEST_PATH: usize = 128;
-
 /// A value that may be about to be written to.
 pub(super) struct Reached {
     pub src: Src,
@@ -32,16 +29,15 @@ impl Reached {
     }
 
     /// The place of this value itself.
-    pub fn own_place(&self) -> Option<Place> {
-        let in_variable = (!self.src.take).then(|| Place::at(Root::Register(self.src.reg)));
-        self.place.clone().or(in_variable)
+    pub fn into_place(self) -> Option<Place> {
+        self.place.or_else(|| (!self.src.take).then(|| Place::at(Root::Register(self.src.reg))))
     }
+}
 
-    pub fn place_of(&self, step: Step) -> Option<Place> {
-        let mut place = self.own_place().filter(|place| place.path.len() < LONGEST_PATH)?;
-        place.path.push(step);
-        Some(place)
-    }
+pub(super) fn extended(place: Option<Place>, step: Step) -> Option<Place> {
+    let mut place = place?;
+    place.path.push(step);
+    Some(place)
 }
 
 pub(super) fn writes(link: &Link) -> bool {
@@ -133,25 +129,38 @@ impl<'a> Generator<'a> {
         current
     }
 
+    /// A copy of the value's place. Chains of writes through long paths would make many, so there is an allowance.
+    pub(super) fn place_of(&mut self, reached: &Reached) -> Option<Place> {
+        self.copied_steps += reached.place.as_ref().map_or(0, |place| place.path.len());
+        let place = reached.place.as_ref().filter(|_| self.copied_steps <= MOST_COPIED_STEPS).cloned();
+        Reached { src: reached.src, place }.into_place()
+    }
+
     /// Follows a link that comes before a write, and gives the place that it leads to.
     fn link_toward_write(&mut self, from: Reached, link: &'a Link<'a>, dst: Reg, span: Span) -> Option<Place> {
-        let place = match link.kind {
-            LinkKind::Index([index]) if from.own_place().is_some() => match self.key_of(index) {
-                Some((key, _)) => from.place_of(Step::Key(key)),
+        let src = from.src;
+        if let LinkKind::Member { call, .. } = link.kind
+            && may_write(call.name.text)
+        {
+            let place = self.place_of(&from).filter(|_| passes_place_on(call.name.text));
+            self.scoped(|this| this.link(from, link, Dest::Reg(dst), span));
+            return place;
+        }
+        let place = from.into_place();
+        let step = match link.kind {
+            LinkKind::Index([index]) if place.is_some() => match self.key_of(index) {
+                Some((key, _)) => Some(Step::Key(key)),
                 None => {
                     let key = self.operand_before(index, after(index.span, span)).reg;
-                    self.emit(Op::GetIndex { mode: from.src.mode(), dst, a: from.src.reg, b: key }, span);
-                    return from.place_of(Step::Index(key));
+                    self.emit(Op::GetIndex { mode: src.mode(), dst, a: src.reg, b: key }, span);
+                    return extended(place, Step::Index(key));
                 }
             },
-            LinkKind::Member { call, .. } if passes_place_on(call.name.text) => from.own_place(),
-            LinkKind::Member { call, .. } if Arguments::of(call).is_absent() => {
-                self.entry_step(call).and_then(|step| from.place_of(step))
-            }
+            LinkKind::Member { call, .. } if Arguments::of(call).is_absent() => self.entry_step(call),
             _ => None,
         };
-        self.scoped(|this| this.link(from, link, Dest::Reg(dst), span));
-        place
+        self.scoped(|this| this.link(Reached { src, place: None }, link, Dest::Reg(dst), span));
+        extended(place, step?)
     }
 
     /// `.name` as a step into a hash, unless hashes have a member of that name.
@@ -274,7 +283,7 @@ impl<'a> Generator<'a> {
                 self.forget(&receiver, span);
             }
             // A task writes its result back when it is done, so it needs the place even of a plain variable.
-            if args.block.is_some() { receiver.own_place() } else { receiver.place }
+            if args.block.is_some() { receiver.into_place() } else { receiver.place }
         } else {
             None
         };
@@ -283,7 +292,7 @@ impl<'a> Generator<'a> {
 
     /// Lets go of a copy while other code runs, in case that code writes to the original.
     pub(super) fn forget(&mut self, reached: &Reached, span: Span) {
-        if let Some(place) = reached.place.clone() {
+        if let Some(place) = self.place_of(reached).filter(|_| reached.place.is_some()) {
             self.emit(Op::Forget { target: reached.src.reg, place: Box::new(place) }, span);
         }
     }

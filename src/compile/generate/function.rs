@@ -123,7 +123,7 @@ impl<'a> Generator<'a> {
             // Setting up and clearing a great many variables takes time even if no statement runs.
             (*size, *steps) = (self.frame.size, price + u32::from(self.frame.locals_end) / 16);
         }
-        if self.frame.size < Reg::LIMIT { Ok(()) } else { Err(span) }
+        if self.frame.size < Reg::LIMIT && self.copied_steps <= MOST_COPIED_STEPS { Ok(()) } else { Err(span) }
     }
 
     pub(super) fn return_from(&mut self, src: Src, span: Span) {

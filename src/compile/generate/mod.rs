@@ -35,6 +35,9 @@ use crate::syntax::Span;
 use crate::syntax::ast::{ScopeId, VariableId};
 use crate::value::{Enum, Object, ProgramId, Result, Str, TypeIds};
 
+/// See `Generator::place_of`.
+const MOST_COPIED_STEPS: usize = 1 << 20;
+
 struct Generator<'a> {
     id: ProgramId,
     options: &'a Options<'a>,
@@ -54,6 +57,7 @@ struct Generator<'a> {
     type_ids: TypeIds,
     field_checks: HashMap<(u32, bool), Rc<TypeCheck>>,
     static_count: u32,
+    copied_steps: usize,
     frame: Frame,
 }
 
@@ -160,7 +164,7 @@ fn made<T>(constant: Result<T>) -> T {
 impl<'a> Generator<'a> {
     fn temporaries(&mut self, count: u16) -> Regs {
         let first = Reg(self.frame.top);
-        self.frame.top = self.frame.top.saturating_add(count);
+        self.frame.top = self.frame.top.saturating_add(count).min(Reg::LIMIT);
         self.frame.size = self.frame.size.max(self.frame.top);
         Regs { first, count }
     }

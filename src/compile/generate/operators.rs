@@ -131,7 +131,7 @@ impl<'a> Generator<'a> {
         let mut target = self.reach(first, whole);
         for append in appends {
             let dst = if target.src.take { target.src.reg } else { self.temporary() };
-            let place = target.own_place();
+            let place = self.place_of(&target);
             self.scoped(|this| this.append(target, append, dst.into()));
             target = Reached { src: Src::taken(dst), place };
         }

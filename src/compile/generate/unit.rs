@@ -8,7 +8,7 @@ use crate::compile::walk::is_declaration;
 use crate::syntax::ast::{self, Body, NodeKind, ParamKind, Visibility};
 use crate::value::{self, Class, Hash, Method, Table, Value, fresh_id};
 
-/// Fails with the span of a function that needs more registers than a frame can have.
+/// Fails with the span of a function that is too large to compile.
 pub fn generate<'a>(
     source: &str,
     body: Body<'a>,
@@ -32,6 +32,7 @@ pub fn generate<'a>(
         type_ids: TypeIds::default(),
         field_checks: HashMap::default(),
         static_count: 0,
+        copied_steps: 0,
         frame: Frame::default(),
     };
     generator.measure_scopes();
