@@ -22,15 +22,15 @@ impl File {
 
 /// The file whose code holds `address`, and the instruction's offset there.
 pub fn locate(files: &[File], address: usize) -> (&File, u32) {
-    let offset_in = |file: &File| address.wrapping_sub(file.program.code.as_ptr().addr()) / size_of::<Op>();
-    let back = search(files.iter().rev(), |file| offset_in(file) < file.program.code.len());
-    let file = &files[files.len() - 1 - back.expect("the code is one of the run's files'")];
-    (file, offset_in(file) as u32)
+    let found = newest_but_main_first(files).find_map(|file| {
+        let offset = address.wrapping_sub(file.program.code.as_ptr().addr()) / size_of::<Op>();
+        (offset < file.program.code.len()).then_some((file, offset as u32))
+    });
+    found.expect("the code is one of the run's files'")
 }
 
-/// A run has few files, and the newest are the likeliest. One that has a great many pays for looking through them.
-fn search<T>(mut files: impl Iterator<Item = T>, wanted: impl FnMut(T) -> bool) -> Option<usize> {
-    files.position(wanted).inspect(|passed| _ = quota::burn(*passed as u32 / 16))
+fn newest_but_main_first(files: &[File]) -> impl Iterator<Item = &File> {
+    files.first().into_iter().chain(files.iter().rev())
 }
 
 /// What a run has made of a file.
@@ -91,11 +91,7 @@ impl Files {
 
     #[inline(always)]
     pub fn position(&self, id: ProgramId) -> Option<usize> {
-        if self.states.first()?.id == id {
-            Some(0)
-        } else {
-            search(self.states.iter().rev(), |state| state.id == id).map(|back| self.states.len() - 1 - back)
-        }
+        if self.states.first()?.id == id { Some(0) } else { self.states.iter().rposition(|state| state.id == id) }
     }
 
     #[inline(always)]

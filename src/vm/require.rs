@@ -14,6 +14,9 @@ use crate::{error, fail, quota};
 /// What a file costs to compile, whether or not a cache spares the work.
 const SOURCE_BYTES_PER_STEP: usize = 2;
 
+/// Files are found by looking through them in turn, so there must not be too many.
+const MOST_FILES: usize = 500;
+
 impl Vm {
     pub(super) fn require(&mut self, mut args: Arguments, sink: Sink) -> Result<()> {
         let alias = args.keywords.as_ref().and_then(|keywords| keywords.get(&Str::short("as")));
@@ -38,6 +41,9 @@ impl Vm {
                 fail!("cannot require \"{name}\": it is still loading, so the files require each other")
             }
             Some((file, _)) => self.load(file, alias, sink),
+            None if self.files.states.iter().filter(|state| state.module.is_some()).count() >= MOST_FILES => {
+                fail!(Limit: "cannot require \"{name}\": a run may require at most {MOST_FILES} files")
+            }
             None => {
                 let source = self.cx.host().load(&Str::new(&path)?)?;
                 self.files.fetch = Some(Fetch { path, alias, sink });
