@@ -118,6 +118,9 @@ test("mistakes with money and time say what to write instead", () => {
     'Time.now(in: "Europe/Pariss")': '"Europe/Paris"',
     'Time.now.format("%Y")': "use strftime",
     'Time.parse("2023-02-29")': "the day is out of range",
+    "3.months": "t.month + 1",
+    "now - 1.day": "Time.now",
+    "Time.now - Time.utc(2024) > 1.day": "compare seconds",
     'Duration.parse("2d")': "P2DT12H",
   };
   for (const [source, expected] of Object.entries(advice)) {

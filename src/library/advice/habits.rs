@@ -51,12 +51,18 @@ static MEMBER_SPELLINGS: &Table = &[
     ("magnitude", "abs"),
     ("begin", "first"),
     ("end", "last"),
+    ("toISOString isoformat", "iso8601"),
+    ("in_time_zone astimezone", "localtime"),
+    ("today current", "now"),
+    ("strptime", "parse"),
     ("loads load", "parse"),
     ("dumps dump generate", "stringify"),
 ];
 
 const ARRAY: Kinds = Kinds::of(Kind::Array);
 const HASH: Kinds = Kinds::of(Kind::Hash);
+const MONEY: Kinds = Kinds::of(Kind::Money);
+const TIME: Kinds = Kinds::of(Kind::Time);
 const ITERABLE: Kinds = ARRAY.or(Kind::Hash).or(Kind::Range);
 
 static MEMBER_EXPLANATIONS: &[(Kinds, &str, &str)] = &[
@@ -80,6 +86,9 @@ static MEMBER_EXPLANATIONS: &[(Kinds, &str, &str)] = &[
     (Kinds::NUMBER, "toFixed", "write `format(\"%.2f\", number)`, or use `round(2)`"),
     (Kinds::NUMBER, "pow", "write `base ** exponent`"),
     (Kinds::NUMBER, "sqrt", "write `Math.sqrt(number)`"),
+    (Kinds::NUMBER, "month months year years", "their length varies; write `Time.utc(t.year, t.month + 1, t.day)`"),
+    (MONEY, "to_i to_f round abs zero? positive? negative?", "work on `.cents`; `money_cents` makes money again"),
+    (TIME, "to_date beginning_of_day midnight", "write `Time.utc(t.year, t.month, t.day)`, or `Time.new` with `in:`"),
     (Kinds::ANY, "class", "only instances have one; test a kind with `is_type?(:int)`"),
     (Kinds::ANY, "call", "functions are not values: define one with `def`, or pass a block and `yield` to it"),
 ];

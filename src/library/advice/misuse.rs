@@ -26,7 +26,7 @@ pub fn for_call(member: &Member, count: usize, has_block: bool) -> Option<&'stat
 /// For an operator that has no meaning for these kinds. It may be empty.
 pub fn for_operands(op: BinaryOp, left: Kind, right: Kind) -> &'static str {
     use BinaryOp::*;
-    use Kind::{Array, Bool, Float, Hash, Instance, Int, Money, Nil, String};
+    use Kind::{Array, Bool, Duration, Float, Hash, Instance, Int, Money, Nil, String, Time};
     let orders = matches!(op, Less | LessOrEqual | Greater | GreaterOrEqual);
     match (left, op, right) {
         (_, Match | NotMatch, _) => "it takes a string and a regex",
@@ -39,6 +39,10 @@ pub fn for_operands(op: BinaryOp, left: Kind, right: Kind) -> &'static str {
         (Instance, ..) => "its class does not define that operator",
         (Money, _, Money) if orders => "their currencies differ",
         (Money, _, Int | Float) | (Int | Float, _, Money) => "make the number an amount, as in `money(\"5.00 USD\")`",
+        (Duration, _, Int | Float) | (Int | Float, _, Duration) if orders => "compare seconds, as in `2.days.to_i`",
+        (Time, _, String) | (String, _, Time) | (String, Subtract, Duration) => {
+            "read the text with `Time.parse`; the current time is `Time.now`"
+        }
         (String, Append, _) => "strings do not change; write `text += more`",
         (Int, Multiply, String) => "to repeat a string, put it on the left",
         (String, _, Int | Float) | (Int | Float, _, String) => "convert the text first with `.to_i` or `.to_f`",

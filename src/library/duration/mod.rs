@@ -118,7 +118,7 @@ members! { CONSTRUCTORS;
 }
 
 fn sum_of(parts: &[(Option<Number>, i64)]) -> Option<i64> {
-    let (mut whole, mut fractional) = (0_i64, None);
+    let (mut whole, mut fractional) = (0_i64, 0.0);
     for &(count, unit) in parts {
         match count {
             None => {}
@@ -127,12 +127,12 @@ fn sum_of(parts: &[(Option<Number>, i64)]) -> Option<i64> {
             Some(Number::Float(count)) => {
                 // As floats, 4.1 minutes come to a hair under the 246 seconds that were meant.
                 let (seconds, nearest) = (count * unit as f64, libm::round(count * unit as f64));
-                let meant = if nearest / unit as f64 == count { nearest } else { seconds };
-                *fractional.get_or_insert(0.0) += meant;
+                fractional += if nearest / unit as f64 == count { nearest } else { seconds };
             }
         }
     }
-    fractional.map_or(Some(whole), |fractional| truncated(whole as f64 + fractional))
+    let toward_zero = if whole as f64 + fractional < 0.0 { libm::ceil } else { libm::floor };
+    whole.checked_add(truncated(toward_zero(fractional))?)
 }
 
 members! { MEMBERS;

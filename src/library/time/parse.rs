@@ -54,7 +54,7 @@ fn explain(problem: Problem, text: &Str, layout: Option<&Str>) -> Error {
     match (problem, layout) {
         (Problem::OutOfRange(part), _) => because(format_args!("the {part} is out of range")),
         (Problem::UnknownAbbreviation, _) => {
-            because(format_args!("its zone is not UTC or GMT; name the place, as in `in: \"America/New_York\"`"))
+            because(format_args!("its zone needs the place that uses it, as in `in: \"America/New_York\"`"))
         }
         (Problem::Mismatch, Some(layout)) => because(format_args!(
             "it does not fit the layout \"{layout}\"; a layout shows how 2 January 2006 at 15:04:05 would be written, \
