@@ -389,11 +389,20 @@ impl<'a> Resolver<'a, '_> {
                 }
             }
             NodeKind::While { .. } | NodeKind::For { .. } => {
-                let outer = (replace(&mut self.in_loop, true), replace(&mut self.jump_owner, node.span.start));
+                let outer = (replace(&mut self.in_loop, true), self.jump_owner);
                 if !outer.0 {
                     self.hoist(node);
                 }
-                self.children(node);
+                if let NodeKind::For { target, source, body, .. } = node.kind {
+                    // The source is evaluated before the loop starts, so a jump in it ends an outer one.
+                    self.node(source);
+                    self.jump_owner = node.span.start;
+                    self.target(target);
+                    self.body(body);
+                } else {
+                    self.jump_owner = node.span.start;
+                    self.children(node);
+                }
                 (self.in_loop, self.jump_owner) = outer;
             }
             NodeKind::Break(_) | NodeKind::Next(_) => {

@@ -113,6 +113,10 @@ impl<'a> Generator<'a> {
         let start = self.out.label_here();
         self.pass(&pass);
         self.out.bind(next);
+        if self.jumps_within(condition.span) {
+            // A `next` in the condition comes back here without passing the loop's edge.
+            self.out.emit_to(Op::Loop { to: LATER, steps: price::of(&[], condition_size) }, test, span);
+        }
         if let Some(shortcut) = self.counted_test(condition, steps).filter(|_| !negated && self.options.optimize) {
             self.out.emit_to(shortcut, start, span);
         }
@@ -153,8 +157,8 @@ impl<'a> Generator<'a> {
     fn for_loop(&mut self, target: &'a Target<'a>, source: &'a Node<'a>, pass: Pass<'a>) {
         let (span, end) = (pass.span, self.landing(pass.result));
         let state = WalkState(self.temporaries(WalkState::SIZE).first);
-        let next = self.open_loop(&pass, end);
         self.expression(source, Dest::Reg(state.source()));
+        let next = self.open_loop(&pass, end);
         self.emit(Op::StartFor { state }, span);
         self.out.jump(next, span);
 
