@@ -4,9 +4,12 @@
 
 pub mod bytecode;
 pub mod compile;
+pub mod host;
 pub mod library;
 pub mod quota;
 pub mod syntax;
 pub mod tools;
 pub mod value;
 pub mod vm;
+#[cfg(target_arch = "wasm32")]
+pub mod wasm;

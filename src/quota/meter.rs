@@ -20,6 +20,9 @@ const MOST_STEPS: i64 = 1 << 61;
 /// Asked now and then whether the run may go on: the place for deadlines and interrupts.
 pub type Watchdog = fn() -> Result<(), Halt>;
 
+/// Asked when a run wants to hold more bytes than other runs leave. It may end some, and returns the room there is then.
+pub type MakeRoom = fn(wanted: usize) -> usize;
+
 #[derive(Debug)]
 pub struct Meter {
     /// What is left of the current slice. Builtins may overdraw it.
@@ -31,9 +34,14 @@ pub struct Meter {
     step_limit: Cell<i64>,
     live_bytes: Cell<usize>,
     peak_bytes: Cell<usize>,
-    /// Growth beyond this takes the slow path, where garbage cycles are looked for. Never above the limit.
+    /// Growth beyond this makes the run look for garbage cycles. Never above the limit.
     memory_checkpoint: Cell<usize>,
     memory_limit: Cell<usize>,
+    /// What other runs leave of the memory that all share.
+    memory_room: Cell<usize>,
+    make_room: Cell<MakeRoom>,
+    /// Growth beyond this takes the slow path: the lower of the checkpoint and the room.
+    memory_ceiling: Cell<usize>,
     watchdog: Cell<Option<Watchdog>>,
 }
 
@@ -52,6 +60,9 @@ impl Meter {
             peak_bytes: Cell::new(0),
             memory_checkpoint: Cell::new(isize::MAX as usize),
             memory_limit: Cell::new(isize::MAX as usize),
+            memory_room: Cell::new(isize::MAX as usize),
+            make_room: Cell::new(|wanted| wanted),
+            memory_ceiling: Cell::new(isize::MAX as usize),
             watchdog: Cell::new(None),
         }
     }
@@ -84,6 +95,9 @@ impl Meter {
             current.peak_bytes.swap(&self.peak_bytes);
             current.memory_checkpoint.swap(&self.memory_checkpoint);
             current.memory_limit.swap(&self.memory_limit);
+            current.memory_room.swap(&self.memory_room);
+            current.make_room.swap(&self.make_room);
+            current.memory_ceiling.swap(&self.memory_ceiling);
             current.watchdog.swap(&self.watchdog);
         });
     }
@@ -113,6 +127,12 @@ impl Meter {
         const FIRST_CHECKPOINT: usize = 1 << 20;
         let doubled = self.live_bytes.get().saturating_mul(2).max(FIRST_CHECKPOINT);
         self.memory_checkpoint.set(doubled.min(self.memory_limit.get()));
+        self.set_memory_room(self.memory_room.get());
+    }
+
+    fn set_memory_room(&self, room: usize) {
+        self.memory_room.set(room);
+        self.memory_ceiling.set(room.min(self.memory_checkpoint.get()));
     }
 
     fn spent(&self) -> i64 {
@@ -203,15 +223,34 @@ pub fn refuel() -> Result<(), Halt> {
     })
 }
 
-/// Counts `bytes` as live, unless that would pass the memory checkpoint.
+/// Counts `bytes` as live, unless that would pass the memory checkpoint or the room that other runs leave.
 #[inline(always)]
 pub fn hold_below_checkpoint(bytes: usize) -> bool {
-    CURRENT.with(|meter| meter.hold(bytes, meter.memory_checkpoint.get()))
+    CURRENT.with(|meter| meter.hold(bytes, meter.memory_ceiling.get()))
 }
 
-/// Counts `bytes` as live, unless that would pass the memory quota.
+/// Other runs have no part in this, so they cannot change when a run looks for garbage, or what that costs.
+pub fn would_pass_checkpoint(bytes: usize) -> bool {
+    CURRENT.with(|meter| meter.live_bytes.get() + bytes > meter.memory_checkpoint.get())
+}
+
+/// Counts `bytes` as live, unless that would pass the memory quota, or no room can be made.
 pub fn hold(bytes: usize) -> Result<(), Halt> {
-    CURRENT.with(|meter| meter.hold(bytes, meter.memory_limit.get()).then_some(()).ok_or(Halt::Memory))
+    CURRENT.with(|meter| {
+        let wanted = meter.live_bytes.get() + bytes;
+        if wanted > meter.memory_room.get() && wanted <= meter.memory_limit.get() {
+            meter.set_memory_room(meter.make_room.get()(wanted));
+        }
+        meter.hold(bytes, meter.memory_limit.get().min(meter.memory_room.get())).then_some(()).ok_or(Halt::Memory)
+    })
+}
+
+/// Tells the current meter how much memory other runs leave.
+pub fn share_memory(room: usize, make_room: MakeRoom) {
+    CURRENT.with(|meter| {
+        meter.make_room.set(make_room);
+        meter.set_memory_room(room);
+    });
 }
 
 #[inline(always)]

@@ -61,9 +61,13 @@ fn reserve_much(bytes: u64) -> Result<usize, Halt> {
         if quota::with_meter(Meter::live_bytes) > 32 << 20 {
             allocator::keep_spare();
         }
-        cycles::collect()?;
-        quota::hold(size)?;
-        quota::with_meter(Meter::postpone_memory_checkpoint);
+        if quota::would_pass_checkpoint(size) {
+            cycles::collect()?;
+            quota::hold(size)?;
+            quota::with_meter(Meter::postpone_memory_checkpoint);
+        } else {
+            quota::hold(size)?;
+        }
     }
     // Small objects are part of the price of whatever makes them, wherever the checkpoint happens to be.
     if bytes >= BYTES_PER_STEP * 4 {

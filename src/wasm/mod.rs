@@ -1,0 +1,4 @@
+//! What JavaScript calls. Messages travel through two buffers, so only numbers cross as arguments.
+
+#[cfg(not(feature = "tools"))]
+pub mod sandbox;
