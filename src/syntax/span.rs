@@ -13,9 +13,8 @@ impl Span {
     }
 
     /// The text that this span covers.
-    /// Empty if the span does not fit: completion reads trees of a source with a made-up ending.
     pub fn text(self, source: &str) -> &str {
-        source.get(self.start as usize..self.end as usize).unwrap_or_default()
+        &source[self.start as usize..self.end as usize]
     }
 
     /// From the start of this span to the end of `last`.
