@@ -7,6 +7,7 @@ const suites = {
   boundary: "calls, data and compiling",
   startup: "new processes, and the download",
   interfaces: "the workloads through callAsync, vibes run, Chromium and workerd",
+  members: "growth and time per step of every builtin",
   hostile: "time and memory of the hostile programs",
 };
 
@@ -24,6 +25,7 @@ Workloads: ${workloads.map(({ name }) => name).join(", ")}
 Flags:
   --no-peers  time this package alone
   --held-out  add the workloads that are kept out of profiles, to show that tuning is general
+  --only TEXT in members, time and list each call that this regex matches
   --rounds N  how many timings to take the best of (default 5)`;
 
 function refuse(problem) {
@@ -33,7 +35,13 @@ function refuse(problem) {
 
 function readArguments() {
   const flag = { type: "boolean" };
-  const options = { "no-peers": flag, "held-out": flag, help: flag, rounds: { type: "string", default: "5" } };
+  const options = {
+    "no-peers": flag,
+    "held-out": flag,
+    help: flag,
+    only: { type: "string" },
+    rounds: { type: "string", default: "5" },
+  };
   try {
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
@@ -57,6 +65,7 @@ const settings = {
   workloads: namedWorkloads.length > 0 ? namedWorkloads : available,
   peers: flags["no-peers"] ? undefined : await import("./peers.mjs"),
   rounds: Number(flags.rounds),
+  only: flags.only,
 };
 if (!(settings.rounds >= 1)) refuse("--rounds needs a positive number");
 
