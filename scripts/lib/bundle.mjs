@@ -64,7 +64,7 @@ function bundleLibrary(entry, variant, runtime, prefix = "") {
 function bundleCommand() {
   return build({
     ...common,
-    entryPoints: ["pkg/src/cli/main.ts", "pkg/src/cli/*-worker.ts"],
+    entryPoints: ["pkg/src/cli/main.ts", "pkg/src/cli/worker.ts"],
     outdir: "pkg/dist/cli",
     platform: "node",
     format: "esm",

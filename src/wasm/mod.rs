@@ -2,3 +2,5 @@
 
 #[cfg(not(feature = "tools"))]
 pub mod sandbox;
+#[cfg(feature = "tools")]
+pub mod tools;

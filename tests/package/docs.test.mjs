@@ -10,7 +10,8 @@ import { test } from "node:test";
 import { Sandbox } from "vibescript-sandbox";
 
 const root = new URL("../../", import.meta.url);
-const docs = readdirSync(new URL("docs", root), { recursive: true }).filter((name) => name.endsWith(".md"));
+const docs = readdirSync(new URL("docs", root), { recursive: true }).map((name) => `docs/${name}`);
+const pages = [...readdirSync(root), ...docs].filter((name) => name.endsWith(".md"));
 
 function* examplesIn(page) {
   const text = readFileSync(new URL(page, root), "utf8").replaceAll("\r\n", "\n");
@@ -42,7 +43,7 @@ function* problemsIn({ source, firstLine }, modules) {
   if (!whole.ok) yield { line: firstLine + (whole.error.line ?? 1) - 1, problem: failure(whole) };
 }
 
-for (const page of ["README.md", ...docs.map((name) => `docs/${name}`)]) {
+for (const page of pages) {
   const examples = [...examplesIn(page)];
   if (examples.length === 0) continue;
   test(`the examples in ${page} do what they say`, () => {
