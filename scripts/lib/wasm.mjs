@@ -82,6 +82,6 @@ export function buildWasm({ name, folder, features, optimizeFor }, mode) {
 
     const [plain, shipped] = [join(bound, `${name}_bg.wasm`), join(root, folder, `${name}.wasm`)];
     if (mode === "quick") copyFileSync(plain, shipped);
-    else run("wasm-opt", [small ? "-Oz" : "-O3", ...(mode === "profile" ? ["-g"] : []), plain, "-o", shipped]);
+    else run("wasm-opt", [small ? "-Oz" : "-O2", "--one-caller-inline-max-function-size=0", ...(mode === "profile" ? ["-g"] : []), plain, "-o", shipped]);
   });
 }

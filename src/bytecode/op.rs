@@ -159,6 +159,8 @@ ops! {
     Yield { mode: Mode, dst: Sink, block: Reg, args: Regs, under_handler: bool }
     /// Starts the block after the next `Send` as a plain loop, if the receiver is one that the walk knows.
     TryWalk { mode: Mode, state: WalkState }
+    /// Heads a block of several parameters. In that loop, it shares the item among them as a `yield` would.
+    SpreadItem { state: WalkState, params: Regs }
     /// Starts that loop's next pass, or ends it. The general form is `EndBlock`.
     TryEachNext { mode: Mode, state: WalkState, src: Reg, steps: u16, locals: Regs, to: Jump }
     /// As `TryEachNext`, for a walk that makes something of the block's results.

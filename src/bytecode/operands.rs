@@ -63,6 +63,12 @@ impl Sink {
     pub const COMPILER: Self = Self(Reg::LIMIT + 6);
     pub const HOST: Self = Self(Reg::LIMIT + 7);
 
+    /// Whether the result goes to a register or nowhere.
+    #[inline(always)]
+    pub fn is_plain(self) -> bool {
+        self.0 <= Self::NOWHERE.0
+    }
+
     #[inline(always)]
     pub fn register(self) -> Option<Reg> {
         (self.0 < Reg::LIMIT).then_some(Reg(self.0))
@@ -220,6 +226,11 @@ impl Mode {
 
     pub fn walking(self, walk: Walk) -> Self {
         Self(self.0 | (walk as u8) << Self::DETAIL_SHIFT)
+    }
+
+    #[inline(always)]
+    pub fn is_walking(self, walk: Walk) -> bool {
+        self.0 >> Self::DETAIL_SHIFT == walk as u8
     }
 
     #[inline(always)]

@@ -20,7 +20,17 @@ pub struct Site {
 
 impl Site {
     pub fn new(name: Str, callee: Callee, shape: Shape, place: Option<Place>) -> Self {
-        Self { name, callee, shape, place, cache: Cell::default() }
+        let site = Self { name, callee, shape, place, cache: Cell::default() };
+        if let Callee::Builtin(member) = callee
+            && site.calls_plainly(member)
+        {
+            site.cache.set(Cached::PlainBuiltin { kinds: Kinds::ANY, member });
+        }
+        site
+    }
+
+    pub fn calls_plainly(&self, member: &Member) -> bool {
+        self.shape.is_plain() && self.place.is_none() && member.arity.admits(self.shape.count.into(), false)
     }
 }
 
@@ -85,6 +95,11 @@ pub enum Cached {
     },
     Builtin {
         kind: Kind,
+        member: &'static Member,
+    },
+    /// A builtin that takes the site's arguments as they are, with no place to write to.
+    PlainBuiltin {
+        kinds: Kinds,
         member: &'static Member,
     },
     /// The name is not a member of hashes, so on one it reads an entry, which was last in this slot.

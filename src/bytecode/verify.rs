@@ -66,6 +66,7 @@ impl Bounds<'_> {
             Op::Return { live, .. } => usize::from(live) <= self.registers,
             Op::MakeHash { values, ref keys, .. } => keys.slots().len() == values.count.into(),
             Op::TryWalk { .. } => is_block(2),
+Op::SpreadItem { params, .. } => params.count > 0,
             Op::TryEachNext { mode, locals, .. } | Op::TryGatherNext { mode, locals, .. } => {
                 locals.count > u16::from(mode.walk() == Walk::EachWithIndex) && self.ahead(2).is_some()
             }

@@ -17,19 +17,17 @@ use crate::{error, fail};
 
 /// How a job ends without a result.
 pub enum Ending {
-    Failed(Error),
+    Failed(Failure),
     Mistake(Mistake),
 }
 
 impl From<Error> for Ending {
     fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
+        Self::Failed(error.catch()) } }
 
 impl From<Malformed> for Ending {
     fn from(malformed: Malformed) -> Self {
-        Self::Failed(malformed.into())
+        Error::from(malformed).into()
     }
 }
 
@@ -189,7 +187,7 @@ impl Job {
                     self.accept(vm, port, &reply)?;
                 }
                 Progress::Done(result) if self.batch.is_some() => self.finish_row(vm, port, result)?,
-                Progress::Done(result) => return Ok(Some(self.conform_result(vm, result?)?)),
+                Progress::Done(result) => return Ok(Some(self.conform_result(vm, result.map_err(Ending::Failed)?)?)),
             }
         }
     }
@@ -225,14 +223,13 @@ impl Job {
         Ok(())
     }
 
-    fn finish_row(&mut self, vm: &mut Vm, port: &Port, result: Result<Value>) -> Result<()> {
+    fn finish_row(&mut self, vm: &mut Vm, port: &Port, result: Result<Value, Failure>) -> Result<()> {
         port.withdraw_question(&mut port.out.borrow_mut());
         let row_limit = self.batch.as_mut().and_then(|batch| batch.row_limit.take());
-        let result = result.and_then(|value| self.conform_result(vm, value));
-        if let Err(error) = result.and_then(|value| self.write_result(port, Notice::Row, &value)) {
+        let result = result.and_then(|value| Ok(self.conform_result(vm, value)?));
+        if let Err(error) = result.and_then(|value| Ok(self.write_result(port, Notice::Row, &value)?)) {
             let is_rows_own = error.halt() == Some(Halt::Steps) && row_limit < Some(self.step_limit);
-            if error.halt().is_some() && !is_rows_own {
-                return Err(error);
+            if error.halt().is_some() && !is_rows_own { return Err(error.into());
             }
             let out = &mut *port.out.borrow_mut();
             let start = out.position();

@@ -51,7 +51,7 @@ pub fn halt_name(halt: Halt) -> &'static str {
 }
 
 /// `halt` names the halt more exactly than the error can.
-pub fn failure(error: &Error, halt: Option<&str>, filename: Option<&str>) -> Plain {
+pub fn failure(error: &Failure, halt: Option<&str>, filename: Option<&str>) -> Plain {
     let mut fields = vec![
         ("kind", "runtime".into()),
         ("type", error.class.name().into()),
@@ -89,7 +89,7 @@ fn with_text(value: &Value, form: Form, budget: Meter, take: &mut dyn FnMut(&[u8
     Heap::new(budget).enter(|| {
         let mut text = TextBuf::default();
         let write = if form == Form::Text { render::write_text } else { render::write_display };
-        let halt = write(&mut text, value).err().map(|error| error.halt().unwrap_or(Halt::Result));
+        let halt = write(&mut text, value).err().map(|error| error.catch().halt().unwrap_or(Halt::Result));
         take(&text, halt);
     });
 }

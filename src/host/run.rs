@@ -211,11 +211,11 @@ fn conclude(job: &mut Job, vm: &mut Vm, port: &Port, result: Result<Value, Endin
     // A replay that ends by itself has not come back to the call that paused it.
     let has_diverged = port.journal.borrow().is_catching_up();
     let mut error = match result {
-        Ok(_) | Err(Ending::Mistake(_)) if has_diverged => Diverged.into(),
-        Err(Ending::Failed(error)) if has_diverged && error.halt().is_none() => Diverged.into(),
+        Ok(_) | Err(Ending::Mistake(_)) if has_diverged => Error::from(Diverged).catch(),
+        Err(Ending::Failed(error)) if has_diverged && error.halt().is_none() => Error::from(Diverged).catch(),
         Ok(value) => match job.write_result(port, Notice::Done, &value) {
             Ok(()) => return,
-            Err(error) => error,
+            Err(error) => error.catch(),
         },
         Err(Ending::Failed(error)) => error,
         Err(Ending::Mistake(mistake)) => {

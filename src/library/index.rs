@@ -22,6 +22,21 @@ pub fn get(receiver: &Value, args: &[Value]) -> Result<Value> {
     }
 }
 
+/// As `set`, with one index.
+#[inline(always)]
+pub fn set_one(receiver: &mut Value, key: Value, value: Value) -> Result<()> {
+    if let Some(items) = receiver.cast_mut::<Array>()
+        && key.is_small_int()
+        && let Some(position) = position(key.small_int(), items.len())
+    {
+        return items.set(position, value);
+    }
+    match (receiver.cast_mut::<Hash>(), key.as_key()) {
+        (Some(hash), Some(key)) => hash.insert(key, value),
+        _ => set(receiver, &[key], value),
+    }
+}
+
 pub fn set(receiver: &mut Value, args: &[Value], value: Value) -> Result<()> {
     if let Some(hash) = receiver.cast_mut::<Hash>() {
         return hash.insert(only_key(args)?, value);

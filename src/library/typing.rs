@@ -84,7 +84,7 @@ impl Check<'_> {
         if !self.explaining {
             return Ok(Verdict::Fails(None));
         }
-        let expected = crate::error!("{ty}").message.to_string();
+        let expected = clipped(format_args!("{ty}"));
         quota::charge(4 + expected.len() as u64 / 8)?;
         Ok(Verdict::Fails(Some(Box::new(Mismatch { expected, path: Vec::new(), found: found.to_string() }))))
     }

@@ -171,14 +171,23 @@ impl Array {
         Ok(())
     }
 
+    /// # Safety
+    ///
+    /// The array `has_room`.
     #[inline(always)]
-    unsafe fn push_unchecked(&mut self, item: Value) {
+    pub unsafe fn push_unchecked(&mut self, item: Value) {
         // SAFETY: the caller is the only owner, and has made room.
         unsafe {
             let header = self.0.object::<Header>();
             (*header).items.add((*header).length as usize).write(item);
             (*header).length += 1;
         }
+    }
+
+    /// Whether an item can be added without moving or copying the others.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.header().owners == 1 && self.header().length < self.header().room
     }
 
     #[inline]
@@ -267,7 +276,7 @@ impl Array {
     pub fn set(&mut self, index: usize, item: Value) -> Result<()> {
         assert!(index < self.unshared()?.length as usize);
         // SAFETY: just checked.
-        unsafe { self.set_unshared(index, item) };
+        drop(unsafe { self.replace_unshared(index, item) });
         Ok(())
     }
 
@@ -275,14 +284,14 @@ impl Array {
     ///
     /// This is the only owner, and the item exists.
     #[inline(always)]
-    pub unsafe fn set_unshared(&mut self, index: usize, item: Value) {
+    pub unsafe fn replace_unshared(&mut self, index: usize, item: Value) -> Value {
         let header = self.header();
         // SAFETY: the caller's promise.
         let slot = unsafe { &mut *header.items.add(index) };
         if header.checked_length.get() as usize > index && (item.is_object() || item.kind() != slot.kind()) {
             header.checked_length.set(index as u32);
         }
-        drop(std::mem::replace(slot, item));
+        std::mem::replace(slot, item)
     }
 
     /// The item at `index`, which must exist, for writing through.

@@ -22,6 +22,10 @@ pub struct Class {
     pub id: u32,
     pub name: Str,
     pub is_module: bool,
+    /// Whether it has its own `==` or `!=`.
+    pub defines_equality: bool,
+    /// Whether it has its own `nil?`.
+    pub defines_nil_test: bool,
     pub program: ProgramId,
     /// The position among its program's classes.
     pub index: u32,

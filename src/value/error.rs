@@ -1,6 +1,8 @@
 //! Why a run, or a part of it, failed.
 
+use std::cell::Cell;
 use std::fmt;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use super::*;
@@ -9,8 +11,31 @@ pub use crate::syntax::ast::ErrorClass;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure on its way to a `rescue` clause or the host. It is one pointer wide, to keep results small.
-pub struct Error(Box<Failure>);
+/// Says that a failure is pending. Pass it on, or `catch` it, before raising another.
+///
+/// It has no size, so a `Result<Value>` is one word. WebAssembly returns anything larger through memory, which would
+/// cost every call time and code.
+#[must_use]
+pub struct Error(());
+
+const _: () = assert!(size_of::<Result<Value>>() == size_of::<Value>());
+
+thread_local! {
+    static PENDING: ManuallyDrop<Cell<Option<Failure>>> = const { ManuallyDrop::new(Cell::new(None)) };
+}
+
+#[inline(never)]
+fn replace_pending(failure: Option<Failure>) -> Option<Failure> {
+    PENDING.with(|pending| pending.replace(failure))
+}
+
+/// Keeps the failures of `work` apart from those around it, since each heap must free its own.
+pub(super) fn isolate<T>(work: impl FnOnce() -> T) -> T {
+    let outer = replace_pending(None);
+    let result = work();
+    replace_pending(outer);
+    result
+}
 
 #[derive(Clone)]
 pub struct Failure {
@@ -57,11 +82,7 @@ const LONGEST_MESSAGE: usize = 2048;
 impl Error {
     #[cold]
     pub fn new(class: ErrorClass, message: fmt::Arguments) -> Self {
-        let mut text = Clipped(String::new());
-        if fmt::write(&mut text, message).is_err() {
-            text.0.push('…');
-        }
-        Str::new(text.0).map_or_else(|halt| halt, |message| Self::raised(class, message))
+        Str::new(clipped(message)).map_or_else(|halt| halt, |message| Self::raised(class, message))
     }
 
     /// An error with a message of the script's own, which is kept whole.
@@ -70,20 +91,30 @@ impl Error {
         Failure { class, message, cause: Cause::Script, trace: None }.into()
     }
 
-    pub fn caused_by(mut self, cause: Cause) -> Self {
-        if self.halt().is_none() {
-            self.cause = cause;
-        }
-        self
+    pub fn caused_by(self, cause: Cause) -> Self {
+        let failure = self.catch();
+        if failure.halt().is_some() { failure } else { Failure { cause, ..failure } }.into()
     }
 
+    #[cold]
+    pub fn catch(self) -> Failure {
+        replace_pending(None).expect("an error stands for a pending failure")
+    }
+}
+
+impl Failure {
     pub fn halt(&self) -> Option<Halt> {
         if let Cause::Halt(halt) = self.cause { Some(halt) } else { None }
     }
+}
 
-    pub fn into_failure(self) -> Failure {
-        *self.0
+/// The text of a message, cut short if it is long.
+pub fn clipped(message: fmt::Arguments) -> String {
+    let mut text = Clipped(String::new());
+    if fmt::write(&mut text, message).is_err() {
+        text.0.push('…');
     }
+    text.0
 }
 
 /// Refuses text beyond `LONGEST_MESSAGE`, which stops the formatting too.
@@ -98,8 +129,19 @@ impl fmt::Write for Clipped {
 }
 
 impl From<Failure> for Error {
+    #[cold]
+    #[inline(never)]
     fn from(failure: Failure) -> Self {
-        Self(Box::new(failure))
+        replace_pending(Some(failure));
+        Self(())
+    }
+}
+
+impl From<Halt> for Failure {
+    fn from(halt: Halt) -> Self {
+        #[cfg(target_arch = "wasm32")]
+        allocator::release_spare();
+        Self { class: ErrorClass::Limit, message: Str::EMPTY, cause: Cause::Halt(halt), trace: None }
     }
 }
 
@@ -107,29 +149,19 @@ impl From<Halt> for Error {
     #[cold]
     #[inline(never)]
     fn from(halt: Halt) -> Self {
-        #[cfg(target_arch = "wasm32")]
-        allocator::release_spare();
-        Failure { class: ErrorClass::Limit, message: Str::EMPTY, cause: Cause::Halt(halt), trace: None }.into()
+        Failure::from(halt).into()
     }
 }
 
-impl std::ops::Deref for Error {
-    type Target = Failure;
-
-    fn deref(&self) -> &Failure {
-        &self.0
-    }
-}
-
-impl std::ops::DerefMut for Error {
-    fn deref_mut(&mut self) -> &mut Failure {
-        &mut self.0
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        error.catch()
     }
 }
 
 impl fmt::Debug for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} ({:?}): {}", self.class.name(), self.cause, self.message)
+        out.write_str("Error")
     }
 }
 

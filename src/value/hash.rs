@@ -134,17 +134,22 @@ impl Hash {
         self.header().keys.as_ref()?.find(key)
     }
 
+    /// The value in the slot that `hint` names, if that slot has this very key.
+    #[inline(always)]
+    pub fn at_hint(&self, key: &Str, hint: &Cell<u16>) -> Option<&Value> {
+        let (header, slot) = (self.header(), usize::from(hint.get()));
+        // SAFETY: a slot is in use, so there are keys, with as many slots.
+        unsafe {
+            let is_there = slot < header.used as usize
+                && header.keys.as_ref().unwrap_unchecked().slots().get_unchecked(slot).is(key.as_value());
+            if is_there { Some(self.slots().get_unchecked(slot)) } else { None }
+        }
+    }
+
     /// As `slot_of`, trying first the slot that the key had the last time this `hint` was used.
     #[inline(always)]
     pub fn hinted_slot_of(&self, key: &Str, hint: &Cell<u16>) -> Option<usize> {
-        let (header, slot) = (self.header(), usize::from(hint.get()));
-        if slot < header.used as usize {
-            // SAFETY: a slot is in use, so there are keys, with as many slots.
-            if unsafe { header.keys.as_ref().unwrap_unchecked().slots().get_unchecked(slot) }.is(key.as_value()) {
-                return Some(slot);
-            }
-        }
-        self.slot_despite_hint(key, hint)
+        if self.at_hint(key, hint).is_some() { Some(hint.get().into()) } else { self.slot_despite_hint(key, hint) }
     }
 
     #[inline(never)]

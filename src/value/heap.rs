@@ -32,7 +32,7 @@ impl Heap {
     }
 
     pub fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.instances.enter(|| self.meter.enter(work))
+        self.instances.enter(|| self.meter.enter(|| error::isolate(work)))
     }
 
     /// Empties every instance of the current heap, so that cycles are freed along with everything else.
@@ -149,7 +149,7 @@ pub(super) unsafe fn release(bits: u64) {
 }
 
 #[inline(never)]
-unsafe fn destroy(bits: u64) {
+pub(super) unsafe fn destroy(bits: u64) {
     const DEEPEST: u32 = 24;
     let depth = FREEING_DEPTH.get();
     if depth == DEEPEST {

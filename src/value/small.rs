@@ -1,8 +1,9 @@
-//! Arithmetic on the numbers that fit in the word. Each gives `None` where the library has to take over.
+//! Arithmetic and comparison on the values that fit in the word. Each gives `None` where the library has to take over.
 //!
 //! The operands of an int operation must be small ints. Those are `2n + 1`, so most need no untagging.
 
-use super::Value;
+use super::word::SHORT_STRING;
+use super::{Instance, Value};
 
 impl Value {
     #[inline(always)]
@@ -74,6 +75,36 @@ impl Value {
         if self.is_small_float() {
             return Some(self.small_float());
         }
-        i32::try_from(self.small_int()).ok().filter(|_| self.is_small_int()).map(f64::from)
+        let narrow = self.small_int() as i32;
+        if self.is_small_int() && i64::from(narrow) == self.small_int() { Some(narrow.into()) } else { None }
+    }
+
+    /// `<`, for numbers other than NaN and for short strings.
+    #[inline(always)]
+    pub fn is_plainly_less(&self, other: &Value) -> Option<bool> {
+        if self.are_small_ints(other) {
+            Some(self.is_less_int(other))
+        } else if let (Some(a), Some(b)) = (self.as_exact_float(), other.as_exact_float()) {
+            if a < b { Some(true) } else if a >= b { Some(false) } else { None }
+        } else if self.is_short(SHORT_STRING) && other.is_short(SHORT_STRING) {
+            // The first byte that differs decides. Unused bytes are zero, and if none differs the tag has the length.
+            let (a, b) = (self.bits().rotate_right(8), other.bits().rotate_right(8));
+            let first_difference = (a ^ b).trailing_zeros() & 56;
+            Some(((a >> first_difference) as u8) < (b >> first_difference) as u8)
+        } else {
+            None
+        }
+    }
+
+    /// `==`, where the two words settle it.
+    #[inline(always)]
+    pub fn is_plainly_equal(&self, other: &Value) -> Option<bool> {
+        let is_settled = self.are_small_ints(other)
+            || self.is_atom()
+            || match self.cast::<Instance>() {
+                Some(instance) => !instance.class().defines_equality,
+                None => other.is_atom(),
+            };
+        if is_settled { Some(self.is(other)) } else { None }
     }
 }

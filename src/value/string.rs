@@ -125,6 +125,11 @@ impl Str {
         Ok(Self(Value::from_object(Kind::String, header)))
     }
 
+    #[inline(always)]
+    pub fn from_ascii(byte: u8) -> Self {
+        Self(Value::from_bits(u64::from(byte) << 8 | 1 << 5 | u64::from(SHORT_STRING)))
+    }
+
     pub fn from_char(char: char) -> Self {
         Self::packed(char.encode_utf8(&mut [0; 4]).as_bytes())
     }
@@ -198,6 +203,16 @@ impl Str {
                 header.chars.get() as usize
             }
         }
+    }
+
+    /// The bytes, if each is already known to be a character.
+    #[inline(always)]
+    pub fn as_known_ascii(&self) -> Option<&[u8]> {
+        let is_narrow = match self.header() {
+            None => self.0.bits() & 0x8080_8080_8080_8000 == 0,
+            Some(header) => header.chars.get() == header.length,
+        };
+        if is_narrow { Some(self.as_bytes()) } else { None }
     }
 
     /// Where the character at `position` starts; the length in bytes if there is none. Amortized constant time.

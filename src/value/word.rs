@@ -10,8 +10,10 @@
 //! | `kkkkk100` | A pointer to an object of kind `kkkkk`, which starts with its reference count.             |
 //!
 //! A value has one form only, so two words that are not floats or pointers are equal just when their bits are.
+//! No word is zero, which leaves that for the `None` of an `Option` or the `Err` of a `Result`.
 
 use std::marker::PhantomData;
+use std::num::NonZeroU64;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -19,7 +21,7 @@ use num_traits::ToPrimitive;
 use super::*;
 
 #[repr(transparent)]
-pub struct Value(u64, PhantomData<*mut u32>);
+pub struct Value(NonZeroU64, PhantomData<*mut u32>);
 
 pub(super) const SHORT_STRING: u8 = 0b01000;
 pub(super) const SHORT_SYMBOL: u8 = 0b10000;
@@ -36,27 +38,29 @@ pub(super) const fn object_tag(kind: Kind) -> u8 {
 }
 
 impl Value {
-    pub const NIL: Self = Self::from_bits(0);
-    pub const FALSE: Self = Self::from_bits(1 << 5);
-    pub const TRUE: Self = Self::from_bits(2 << 5);
+    pub const NIL: Self = Self::from_bits(2 << 5);
+    pub const FALSE: Self = Self::from_bits(3 << 5);
+    pub const TRUE: Self = Self::from_bits(4 << 5);
     /// Marks an argument that was not given, a field that was never assigned, or a deleted hash entry.
-    pub const UNSET: Self = Self::from_bits(3 << 5);
+    pub const UNSET: Self = Self::from_bits(5 << 5);
     /// What a builtin returns when its result will come from a task.
-    pub const DEFERRED: Self = Self::from_bits(4 << 5);
+    pub const DEFERRED: Self = Self::from_bits(1 << 5);
 
     #[inline(always)]
     pub(super) const fn from_bits(bits: u64) -> Self {
-        Self(bits, PhantomData)
+        debug_assert!(bits != 0);
+        // SAFETY: every form of a value has some bit of its low byte set.
+        Self(unsafe { NonZeroU64::new_unchecked(bits) }, PhantomData)
     }
 
     #[inline(always)]
     pub(super) const fn bits(&self) -> u64 {
-        self.0
+        self.0.get()
     }
 
     #[inline(always)]
     pub(super) const fn tag(&self) -> u8 {
-        self.0 as u8
+        self.bits() as u8
     }
 
     /// Takes over one reference to `object`.
@@ -67,19 +71,20 @@ impl Value {
 
     #[inline(always)]
     pub(super) fn object<T>(&self) -> *mut T {
-        std::ptr::with_exposed_provenance_mut((self.0 >> POINTER_SHIFT) as usize)
+        std::ptr::with_exposed_provenance_mut((self.bits() >> POINTER_SHIFT) as usize)
     }
 
     /// Points this word at an object that has moved.
     #[inline(always)]
     pub(super) fn repoint<T>(&mut self, object: *mut T) {
-        self.0 = (object.expose_provenance() as u64) << POINTER_SHIFT | u64::from(self.tag());
+        let bits = (object.expose_provenance() as u64) << POINTER_SHIFT | u64::from(self.tag());
+        std::mem::forget(std::mem::replace(self, Self::from_bits(bits)));
     }
 
     /// Whether this holds a reference, and so has to be dropped.
     #[inline(always)]
     pub fn is_object(&self) -> bool {
-        self.0 as u32 & 0b111 == 0b100
+        self.bits() as u32 & 0b111 == 0b100
     }
 
     /// How many owners the object has; 0 for a value that is not an object.
@@ -89,15 +94,27 @@ impl Value {
         if self.is_object() { unsafe { *self.object() } } else { 0 }
     }
 
+    /// Drops the value, unless that would free an object. Then the caller must.
+    #[inline(always)]
+    pub fn drop_unless_last(self) -> Option<Unreferenced> {
+        let value = std::mem::ManuallyDrop::new(self);
+        // SAFETY: see `owners`. The word is not used again.
+        let is_last = value.is_object() && unsafe {
+            *value.object::<u32>() -= 1;
+            *value.object::<u32>() == 0
+        };
+        if is_last { Some(Unreferenced(value.0)) } else { None }
+    }
+
     /// Whether the two words are the same: one object, or one small value.
     #[inline(always)]
     pub fn is(&self, other: &Value) -> bool {
-        self.0 == other.0
+        self.bits() == other.bits()
     }
 
     /// A number that tells this object from every other live one.
     pub fn identity(&self) -> u64 {
-        self.0
+        self.bits()
     }
 
     /// Moves the value out, leaving nil.
@@ -108,7 +125,7 @@ impl Value {
 
     #[inline(always)]
     pub fn is_nil(&self) -> bool {
-        self.0 == 0
+        self.is(&Self::NIL)
     }
 
     #[inline(always)]
@@ -118,29 +135,29 @@ impl Value {
 
     #[inline(always)]
     pub fn is_truthy(&self) -> bool {
-        self.0 & !(1 << 5) != 0
+        self.bits() as u8 | 1 << 5 != Self::FALSE.tag()
     }
 
     /// Whether nothing else can be `==` to this word unless it has the same bits, numbers aside.
     #[inline(always)]
     pub fn is_atom(&self) -> bool {
-        self.0 as u32 & 0b111 == 0
+        self.bits() as u32 & 0b111 == 0
     }
 
     #[inline(always)]
     pub fn is_small_int(&self) -> bool {
-        self.0 as u32 & 1 == 1
+        self.bits() as u32 & 1 == 1
     }
 
     #[inline(always)]
     pub fn are_small_ints(&self, other: &Value) -> bool {
-        self.0 as u32 & other.0 as u32 & 1 == 1
+        self.bits() as u32 & other.bits() as u32 & 1 == 1
     }
 
     /// The int of a word that `is_small_int`.
     #[inline(always)]
     pub fn small_int(&self) -> i64 {
-        self.0 as i64 >> 1
+        self.bits() as i64 >> 1
     }
 
     /// An int that is known to fit 63 bits, such as a size or an index.
@@ -174,13 +191,13 @@ impl Value {
 
     #[inline(always)]
     pub fn is_small_float(&self) -> bool {
-        self.0 as u32 & 0b11 == 0b10
+        self.bits() as u32 & 0b11 == 0b10
     }
 
     /// The float of a word that `is_small_float`.
     #[inline(always)]
     pub fn small_float(&self) -> f64 {
-        f64::from_bits(self.0.rotate_right(4).wrapping_sub(FLOAT_BIAS))
+        f64::from_bits(self.bits().rotate_right(4).wrapping_sub(FLOAT_BIAS))
     }
 
     #[inline(always)]
@@ -199,7 +216,7 @@ impl Value {
         Ok(Object::new(ExtremeFloat(float))?.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn kind(&self) -> Kind {
         static KINDS: [Kind; 256] = {
             let mut kinds = [Kind::Nil; 256];
@@ -211,7 +228,7 @@ impl Value {
                     low if low & 0b100 != 0 && tag >> 3 < Kind::ALL.len() => Kind::ALL[tag >> 3],
                     SHORT_STRING => Kind::String,
                     SHORT_SYMBOL => Kind::Symbol,
-                    0 if tag >> 5 <= 2 => Kind::Bool,
+                    0 if matches!(tag >> 5, 3 | 4) => Kind::Bool,
                     _ => Kind::Nil,
                 };
                 tag += 1;
@@ -313,6 +330,18 @@ impl Value {
     }
 }
 
+/// An object whose last owner has let go.
+#[must_use]
+pub struct Unreferenced(NonZeroU64);
+
+impl Unreferenced {
+    #[inline(always)]
+    pub fn destroy(self) {
+        // SAFETY: nothing refers to the object.
+        unsafe { heap::destroy(self.0.get()) }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum View<'a> {
     Nil,
@@ -364,14 +393,14 @@ pub unsafe trait Typed: Clone + Into<Value> {
 impl<T: Typed> From<T> for Value {
     #[inline(always)]
     fn from(typed: T) -> Self {
-        Self::from_bits(std::mem::ManuallyDrop::new(typed).as_value().0)
+        Self::from_bits(std::mem::ManuallyDrop::new(typed).as_value().bits())
     }
 }
 
 impl From<bool> for Value {
     #[inline(always)]
     fn from(truth: bool) -> Self {
-        Self::from_bits((u64::from(truth) + 1) << 5)
+        Self::from_bits((u64::from(truth) + 3) << 5)
     }
 }
 
@@ -395,7 +424,7 @@ impl Clone for Value {
             // SAFETY: see `owners`. The count cannot overflow: every owner takes eight bytes of a bounded heap.
             unsafe { *self.object::<u32>() += 1 };
         }
-        Self::from_bits(self.0)
+        Self::from_bits(self.bits())
     }
 }
 
@@ -404,7 +433,7 @@ impl Drop for Value {
     fn drop(&mut self) {
         if self.is_object() {
             // SAFETY: this word owns one reference, and is not used again.
-            unsafe { heap::release(self.0) }
+            unsafe { heap::release(self.bits()) }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Starting and ending one run of a block.
+//! Starting one run of a block.
 
 use super::Vm;
 use super::stack::Frame;
@@ -51,16 +51,5 @@ impl Vm {
             if mode.takes(0) { argument.take() } else { argument.clone() }
         });
         Ok(())
-    }
-
-    #[inline(never)]
-    pub(super) fn end_block(&mut self, mode: Mode, src: Reg, locals: Regs) -> Result<()> {
-        let value = self.stack.fetch(src, mode.takes(0));
-        (0..locals.count).for_each(|local| self.stack[locals.first.plus(local)] = Value::NIL);
-        if self.stack.frames().last().is_some_and(|frame| frame.is_task) {
-            return self.resume_task(value);
-        }
-        let sink = self.stack.pop_light().sink;
-        self.deliver(sink, value)
     }
 }

@@ -1,59 +1,28 @@
 //! The dispatch loop. Each arm holds an instruction's common case only, and leaves the rest to `execute`.
 //!
-//! Registers, fields, jumps and callees are used unchecked, on the strength of `bytecode::verify`. The compiler keeps
-//! `self` in register 0 of an instance method, and keeps objects out of dead registers (see `stack`).
+//! An arm calls nothing but through `outside!` and `Cursor::discard`; `cursor` says why.
 
 #![allow(unsafe_code)]
 
+use super::cursor::{Cursor, header};
 use super::stack::Frame;
 use super::{Progress, Vm};
 use crate::bytecode::*;
 use crate::quota;
-use crate::syntax::ast::UnaryOp;
+use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::value::*;
 
 /// Runs until there is progress to report, or an error to raise.
 pub(super) fn run(vm: &mut Vm) -> Result<()> {
-    let (mut pc, mut fp) = (vm.stack.pc, vm.stack.fp);
-    // SAFETY: see the module's comment. No reference to a register is kept across a write to it.
+    let mut at = Cursor::new(vm);
+    // SAFETY: the code has been verified, and the compiler keeps objects out of dead registers (see `stack`).
     unsafe {
         'run: loop {
-            let op: &'static Op = &*pc;
+            let op: &'static Op = &*at.pc;
 
-            macro_rules! reg {
-                ($register:expr) => {
-                    (*fp.add($register.index()))
-                };
-            }
-            // The old value is dropped last, since the new one may have been read out of it.
-            macro_rules! set {
-                ($register:expr, $value:expr) => {{
-                    let value = $value;
-                    drop(fp.add($register.index()).replace(value));
-                }};
-            }
-            macro_rules! fetch {
-                ($register:expr, $take:expr) => {
-                    if $take { reg!($register).take() } else { reg!($register).clone() }
-                };
-            }
-            macro_rules! release {
-                ($register:expr, $take:expr) => {
-                    if $take {
-                        set!($register, Value::NIL);
-                    }
-                };
-            }
-            macro_rules! clear {
-                ($indices:expr) => {
-                    for index in $indices {
-                        drop(fp.add(index).replace(Value::NIL));
-                    }
-                };
-            }
             macro_rules! go {
                 ($distance:expr) => {{
-                    pc = pc.offset($distance as isize);
+                    at.pc = at.pc.offset($distance as isize);
                     continue 'run;
                 }};
             }
@@ -62,7 +31,7 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     if $taken { go!($to.0) } else { go!(1) }
                 };
             }
-            // Ends an arm that has moved `pc` into code that costs `steps`.
+            // Ends an arm that has moved into code that costs `steps`.
             macro_rules! pay {
                 ($steps:expr) => {{
                     if quota::burn($steps) {
@@ -73,415 +42,461 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
             }
             macro_rules! repeat {
                 ($to:expr, $steps:expr) => {{
-                    pc = pc.offset($to.0 as isize);
+                    at.pc = at.pc.offset($to.0 as isize);
                     pay!($steps.into())
                 }};
             }
-            // Hands over to code that works through `vm.stack`.
+            // Hands over to a method of the VM, which works through `vm.stack`.
             macro_rules! outside {
-                ($work:expr) => {{
-                    (vm.stack.pc, vm.stack.fp) = (pc.add(1), fp);
-                    $work?;
-                    if vm.progress.is_some() {
+                ($method:ident($($argument:expr),*) $(, $ahead:literal)?) => {{
+                    at.park(1 $(* $ahead)?);
+                    at.vm.$method($($argument),*)?;
+                    if at.vm.progress.is_some() {
                         return Ok(());
                     }
-                    (pc, fp) = (vm.stack.pc, vm.stack.fp);
+                    at.unpark();
                     continue 'run;
+                }};
+            }
+            // Ends an arm that has read `$value` out of its first operand.
+            macro_rules! give {
+                ($value:expr, $dst:expr, $src:expr, $mode:expr, $distance:literal) => {{
+                    let value = $value;
+                    at.release($src, $mode.takes(0));
+                    at.set($dst, value);
+                    go!($distance)
                 }};
             }
             macro_rules! arithmetic {
                 ($dst:expr, $a:expr, $b:expr, $ints:ident $(, $operator:tt)?) => {{
-                    let (a, b): (&Value, &Value) = (&reg!($a), $b);
+                    let (a, b): (&Value, &Value) = (at.get($a), $b);
                     if a.are_small_ints(b) {
-                        if let Some(result) = a.$ints(b) {
-                            set!($dst, result);
+                        if at.try_set($dst, a.$ints(b)) {
                             go!(1);
                         }
                     } $(else if a.are_small_floats(b) {
-                        if let Some(result) = Value::try_small_float(a.small_float() $operator b.small_float()) {
-                            set!($dst, result);
+                        if at.try_set($dst, Value::try_small_float(a.small_float() $operator b.small_float())) {
                             go!(1);
                         }
                     } else if let (Some(a), Some(b)) = (a.as_exact_float(), b.as_exact_float())
-                        && let Some(result) = Value::try_small_float(a $operator b)
+                        && at.try_set($dst, Value::try_small_float(a $operator b))
                     {
-                        set!($dst, result);
                         go!(1);
                     })?
                 }};
             }
-            // Neither test holds of NaN, which is left to the general form.
             macro_rules! order {
-                ($a:expr, $b:expr, $to:expr, if_less: $outcome:literal) => {{
-                    let (a, b): (&Value, &Value) = ($a, $b);
-                    if a.are_small_ints(b) {
-                        branch!(a.is_less_int(b) == $outcome, $to);
-                    } else if let (Some(a), Some(b)) = (a.as_exact_float(), b.as_exact_float()) {
-                        if a < b {
-                            branch!($outcome, $to);
-                        } else if a >= b {
-                            branch!(!$outcome, $to);
-                        }
+                ($a:expr, $b:expr, $to:expr, if_less: $outcome:literal) => {
+                    if let Some(is_less) = $a.is_plainly_less($b) {
+                        branch!(is_less == $outcome, $to);
                     }
-                }};
+                };
             }
+            // `$taken` is the operands that could be objects in need of release.
             macro_rules! equality {
-                ($a:expr, $b:expr, $to:expr, if_equal: $outcome:literal) => {{
-                    let (a, b): (&Value, &Value) = (&reg!($a), $b);
-                    if a.are_small_ints(b) || (a.is_atom() && b.is_atom()) {
-                        branch!(a.is(b) == $outcome, $to);
+                ($a:expr, $b:expr, $mode:expr, $to:expr, if_equal: $outcome:literal $(, $second:expr)?) => {
+                    if let Some(is_equal) = at.get($a).is_plainly_equal($b) {
+                        at.release($a, $mode.takes(0));
+                        $(at.release($second, $mode.takes(1));)?
+                        branch!(is_equal == $outcome, $to);
                     }
-                }};
+                };
             }
-            // Enters a function if there is room. `$pass` moves the arguments to `$params`.
+            // Enters a function. `$pass` moves the arguments to `$params`.
             macro_rules! call {
                 ($entry:expr, $sink:expr, |$params:ident| $pass:expr) => {{
                     let entry: *const Op = $entry;
-                    let Op::Enter { params, locals, size, steps, .. } = *entry else {
-                        std::hint::unreachable_unchecked()
-                    };
-                    let ($params, frame) = (vm.stack.top, vm.stack.frame_top);
-                    let top = $params.wrapping_add(size.into());
-                    if top > vm.stack.registers_end || frame == vm.stack.frame_limit {
-                        (vm.stack.pc, vm.stack.fp) = (pc.add(1), fp);
-                        vm.stack.make_room(size)?;
-                        fp = vm.stack.fp;
-                        continue 'run;
-                    }
+                    let Some($params) = at.room_for(entry) else { outside!(make_room_and_retry(header(entry).2)) };
                     $pass;
-                    set_to_nil($params.add(params.into()), $params.add(locals.into()));
-                    frame.write(Frame { pc: pc.add(1), fp, sink: $sink, is_task: false });
-                    (vm.stack.top, vm.stack.frame_top) = (top, frame.add(1));
-                    (pc, fp) = (entry.add(1), $params);
-                    pay!(steps)
-                }};
-            }
-            macro_rules! deliver {
-                ($sink:expr, $value:expr) => {{
-                    let (sink, value): (Sink, Value) = ($sink, $value);
-                    match sink.register() {
-                        Some(dst) => set!(dst, value),
-                        None => drop(value),
-                    }
-                }};
-            }
-            macro_rules! field {
-                ($instance:expr, $field:expr) => {
-                    (*std::ptr::from_ref::<Value>($instance).cast::<Instance>()).slot($field.0 as usize)
-                };
-            }
-            // Gives the next item of a walk to `$dst`, if there is one.
-            macro_rules! next_item {
-                ($state:expr, $dst:expr) => {{
-                    let cursor = &reg!($state.cursor());
-                    cursor.is_less_int(&reg!($state.end())) && {
-                        let item = match reg!($state.source()).cast::<Array>() {
-                            Some(items) => items.get_unchecked(cursor.small_int() as usize).clone(),
-                            None => Value::small(cursor.small_int()),
-                        };
-                        fp.add($state.cursor().index()).write(cursor.next_int());
-                        set!($dst, item);
-                        true
-                    }
+                    pay!(at.enter(entry, $sink))
                 }};
             }
 
             match *op {
                 Op::Move { mode, dst, src } => {
-                    set!(dst, fetch!(src, mode.takes(0)));
+                    let value = at.fetch(src, mode.takes(0));
+                    at.set(dst, value);
                     go!(1);
                 }
                 Op::Lend { dst, src } => {
-                    set!(dst, fetch!(src, !vm.yielded_under_handler));
+                    let value = at.fetch(src, !at.vm.yielded_under_handler);
+                    at.set(dst, value);
                     go!(1);
                 }
                 Op::Load { dst, ref value } => {
-                    set!(dst, value.clone());
+                    at.set(dst, value.clone());
                     go!(1);
                 }
                 Op::Clear { regs } => {
-                    clear!(regs.indices());
+                    at.clear(regs.first, regs.count);
                     go!(1);
                 }
                 Op::GetField { dst, field } => {
-                    set!(dst, or_nil(&*field!(&reg!(Reg::SELF), field)));
+                    at.set(dst, or_nil(&*at.own_field(field)));
                     go!(1);
                 }
                 Op::SetField { mode, src, field } => {
-                    drop(field!(&reg!(Reg::SELF), field).replace(fetch!(src, mode.takes(0))));
+                    let value = at.fetch(src, mode.takes(0));
+                    at.discard(at.own_field(field).replace(value));
                     go!(1);
                 }
                 Op::GetStatic { dst, slot, program } => {
-                    set!(dst, or_nil(vm.files.static_mut(program, slot)));
-                    go!(1);
-                }
-                Op::TryGetStatic { dst, slot, program, to } => {
-                    let value = vm.files.static_mut(program, slot);
-                    if value.is_unset() {
+                    if let Some(value) = at.vm.files.recent_static(program, slot) {
+                        let value = or_nil(value);
+                        at.set(dst, value);
                         go!(1);
                     }
-                    set!(dst, value.clone());
-                    go!(to.0);
                 }
-                Op::TryGetGlobal { dst, ref hint, ref name } => {
-                    let mut tables = vm.row.iter().chain(&vm.globals);
-                    match tables.find_map(|table| table.get_hinted(name, hint)) {
-                        Some(value) if value.kind() != Kind::Function => set!(dst, value.clone()),
-                        _ => go!(1),
+                Op::TryGetStatic { dst, slot, program, to } => {
+                    if let Some(value) = at.vm.files.recent_static(program, slot)
+                        && !value.is_unset()
+                    {
+                        let value = value.clone();
+                        at.set(dst, value);
+                        go!(to.0);
                     }
-                    go!(2);
                 }
+                Op::SetStatic { mode, src, slot, program } => {
+                    if let Some(content) = at.vm.files.recent_static(program, slot) {
+                        let content = std::ptr::from_mut(content);
+                        let value = at.fetch(src, mode.takes(0));
+                        at.discard(content.replace(value));
+                        go!(1);
+                    }
+                }
+                Op::TryGetGlobal { dst, ref hint, ref name } => outside!(try_get_global(dst, hint, name)),
 
-                Op::Add { dst, a, b, .. } => arithmetic!(dst, a, &reg!(b), add_ints, +),
-                Op::Subtract { dst, a, b, .. } => arithmetic!(dst, a, &reg!(b), subtract_ints, -),
-                Op::Multiply { dst, a, b, .. } => arithmetic!(dst, a, &reg!(b), multiply_ints, *),
-                Op::Divide { dst, a, b, .. } => arithmetic!(dst, a, &reg!(b), divide_ints, /),
-                Op::Modulo { dst, a, b, .. } => arithmetic!(dst, a, &reg!(b), modulo_ints),
+                Op::Add { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), add_ints, +),
+                Op::Subtract { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), subtract_ints, -),
+                Op::Multiply { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), multiply_ints, *),
+                Op::Divide { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), divide_ints, /),
+                Op::Modulo { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), modulo_ints),
                 Op::AddConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, add_ints, +),
                 Op::SubtractConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, subtract_ints, -),
                 Op::MultiplyConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, multiply_ints, *),
                 Op::DivideConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, divide_ints, /),
                 Op::ModuloConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, modulo_ints),
-                Op::Unary { mode, dst, src, op: UnaryOp::Not } => {
-                    let is_falsy = !reg!(src).is_truthy();
-                    release!(src, mode.takes(0));
-                    set!(dst, is_falsy.into());
-                    go!(1);
+                Op::Binary { mode, dst, a, b, op } => {
+                    if let Some(truth) = compare(op, at.get(a), at.get(b)) {
+                        at.release(b, mode.takes(1));
+                        give!(truth.into(), dst, a, mode, 1);
+                    }
                 }
+                Op::Unary { mode, dst, src, op: UnaryOp::Not } => give!((!at.get(src).is_truthy()).into(), dst, src, mode, 1),
 
                 Op::Jump { to } => go!(to.0),
                 Op::Loop { to, steps } => repeat!(to, steps),
                 Op::LoopIfLess { a, b, to, steps } => {
-                    if reg!(a).are_small_ints(&reg!(b)) && reg!(a).is_less_int(&reg!(b)) {
+                    if at.get(a).are_small_ints(at.get(b)) && at.get(a).is_less_int(at.get(b)) {
                         repeat!(to, steps);
                     }
                     go!(1);
                 }
                 Op::LoopIfAtMost { a, b, to, steps } => {
-                    if reg!(a).are_small_ints(&reg!(b)) && !reg!(b).is_less_int(&reg!(a)) {
+                    if at.get(a).are_small_ints(at.get(b)) && !at.get(b).is_less_int(at.get(a)) {
                         repeat!(to, steps);
                     }
                     go!(1);
                 }
                 Op::LoopIfBelow { a, limit, to, steps } => {
-                    if reg!(a).is_small_int() && reg!(a).small_int() < limit.into() {
+                    if at.get(a).is_small_int() && at.get(a).small_int() < limit.into() {
                         repeat!(to, steps);
                     }
                     go!(1);
                 }
                 Op::LoopIfAbove { a, limit, to, steps } => {
-                    if reg!(a).is_small_int() && reg!(a).small_int() > limit.into() {
+                    if at.get(a).is_small_int() && at.get(a).small_int() > limit.into() {
                         repeat!(to, steps);
                     }
                     go!(1);
                 }
                 Op::JumpIfTruthy { mode, src, to } => {
-                    let is_truthy = reg!(src).is_truthy();
-                    release!(src, reg!(src).is_object() && mode.takes(0));
+                    let is_truthy = at.get(src).is_truthy();
+                    at.release(src, mode.takes(0));
                     branch!(is_truthy, to);
                 }
                 Op::JumpIfFalsy { mode, src, to } => {
-                    let is_truthy = reg!(src).is_truthy();
-                    release!(src, reg!(src).is_object() && mode.takes(0));
+                    let is_truthy = at.get(src).is_truthy();
+                    at.release(src, mode.takes(0));
                     branch!(!is_truthy, to);
                 }
-                Op::JumpIfNil { src, to } => branch!(reg!(src).is_nil(), to),
-                Op::JumpIfGiven { src, to } => branch!(!reg!(src).is_unset(), to),
-                Op::JumpIfLess { a, b, to, .. } => order!(&reg!(a), &reg!(b), to, if_less: true),
-                Op::JumpIfAtMost { a, b, to, .. } => order!(&reg!(b), &reg!(a), to, if_less: false),
-                Op::JumpIfLessConst { a, to, ref b, .. } => order!(&reg!(a), b, to, if_less: true),
-                Op::JumpIfAtMostConst { a, to, ref b, .. } => order!(b, &reg!(a), to, if_less: false),
-                Op::JumpIfGreaterConst { a, to, ref b, .. } => order!(b, &reg!(a), to, if_less: true),
-                Op::JumpIfAtLeastConst { a, to, ref b, .. } => order!(&reg!(a), b, to, if_less: false),
-                Op::JumpIfEqual { a, b, to, .. } => equality!(a, &reg!(b), to, if_equal: true),
-                Op::JumpIfUnequal { a, b, to, .. } => equality!(a, &reg!(b), to, if_equal: false),
-                Op::JumpIfEqualConst { a, to, ref b, .. } => equality!(a, b, to, if_equal: true),
-                Op::JumpIfUnequalConst { a, to, ref b, .. } => equality!(a, b, to, if_equal: false),
+                Op::JumpIfNil { src, to } => branch!(at.get(src).is_nil(), to),
+                Op::JumpIfGiven { src, to } => branch!(!at.get(src).is_unset(), to),
+                Op::JumpIfLess { a, b, to, .. } => order!(at.get(a), at.get(b), to, if_less: true),
+                Op::JumpIfAtMost { a, b, to, .. } => order!(at.get(b), at.get(a), to, if_less: false),
+                Op::JumpIfLessConst { a, to, ref b, .. } => order!(at.get(a), b, to, if_less: true),
+                Op::JumpIfAtMostConst { a, to, ref b, .. } => order!(b, at.get(a), to, if_less: false),
+                Op::JumpIfGreaterConst { a, to, ref b, .. } => order!(b, at.get(a), to, if_less: true),
+                Op::JumpIfAtLeastConst { a, to, ref b, .. } => order!(at.get(a), b, to, if_less: false),
+                Op::JumpIfEqual { mode, a, b, to } => equality!(a, at.get(b), mode, to, if_equal: true, b),
+                Op::JumpIfUnequal { mode, a, b, to } => equality!(a, at.get(b), mode, to, if_equal: false, b),
+                Op::JumpIfEqualConst { mode, a, to, ref b } => equality!(a, b, mode, to, if_equal: true),
+                Op::JumpIfUnequalConst { mode, a, to, ref b } => equality!(a, b, mode, to, if_equal: false),
                 Op::TryJumpOnNil { mode, src, to } => {
-                    let is_nil = reg!(src).is_nil();
-                    if reg!(src).is_object() {
-                        if matches!(reg!(src).kind(), Kind::Instance | Kind::Class | Kind::Namespace) {
+                    let is_nil = at.get(src).is_nil();
+                    if at.get(src).is_object() {
+                        let may_define_it = match at.get(src).cast::<Instance>() {
+                            Some(instance) => instance.class().defines_nil_test,
+                            None => matches!(at.get(src).kind(), Kind::Class | Kind::Namespace),
+                        };
+                        if may_define_it {
                             go!(1);
                         }
-                        release!(src, mode.takes(0));
+                        at.release(src, mode.takes(0));
                     }
                     if is_nil == mode.jumps_on() { go!(to.0) } else { go!(3) }
                 }
 
-                Op::MakeArray { dst, items } => outside!(vm.make_array(dst, items)),
-                Op::MakeHash { dst, values, ref keys } => outside!(vm.make_hash(dst, values, keys)),
+                Op::MakeArray { dst, items } => outside!(make_array(dst, items)),
+                Op::MakeHash { dst, values, ref keys } => outside!(make_hash(dst, values, keys)),
                 Op::OwnText { mode, dst, src } => {
-                    if reg!(src).cast::<Instance>().is_none() {
-                        set!(dst, fetch!(src, mode.takes(0)));
+                    if at.get(src).cast::<Instance>().is_none() {
+                        let value = at.fetch(src, mode.takes(0));
+                        at.set(dst, value);
                         go!(1);
                     }
                 }
-                Op::Interpolate { dst, parts, ref template } => outside!(vm.interpolate(dst, parts, template)),
+                Op::Interpolate { dst, parts, ref template } => outside!(interpolate(dst, parts, template)),
+                Op::Unpack { mode, src, into, rest: u16::MAX } => {
+                    if at.get(src).cast::<Array>().is_some() {
+                        let items = at.fetch(src, mode.takes(0));
+                        at.spread(items.cast::<Array>().unwrap_unchecked(), into);
+                        at.discard(items);
+                        go!(1);
+                    }
+                }
 
                 Op::GetIndex { mode, dst, a, b } => {
-                    if let Some(item) = item_at(&reg!(a), &reg!(b)) {
-                        let item = item.clone();
-                        release!(a, mode.takes(0));
-                        set!(dst, item);
-                        go!(1);
+                    if let Some(item) = item_at(at.get(a), at.get(b)) {
+                        give!(item.clone(), dst, a, mode, 1);
+                    } else if let Some(char) = char_at(at.get(a), at.get(b)) {
+                        give!(char.into(), dst, a, mode, 1);
                     }
-                    outside!(vm.get_index(mode, dst, a, b));
+                    outside!(get_index(mode, dst, a, b));
                 }
                 Op::GetItem { mode, dst, src, index } => {
-                    if let Some(item) = reg!(src).cast::<Array>().and_then(|items| items.get(index as usize)) {
-                        let item = item.clone();
-                        release!(src, mode.takes(0));
-                        set!(dst, item);
-                        go!(1);
+                    if let Some(items) = at.get(src).cast::<Array>()
+                        && (index as usize) < items.len()
+                    {
+                        give!(items[index as usize].clone(), dst, src, mode, 1);
                     }
                 }
                 Op::GetKey { mode, dst, src, ref hint, ref key } => {
-                    if let Some(hash) = reg!(src).cast::<Hash>() {
-                        let value = hash.get_hinted(key, hint).cloned().unwrap_or_default();
-                        release!(src, mode.takes(0));
-                        set!(dst, value);
-                        go!(1);
+                    if let Some(hash) = at.get(src).cast::<Hash>() {
+                        let Some(value) = hash.at_hint(key, hint) else { outside!(get_key(mode, dst, src, hint, key)) };
+                        give!(value.clone(), dst, src, mode, 1);
                     }
                 }
                 Op::SetIndex { mode, target, key, src, ref place } => {
-                    if reg!(target).owners() == 1
-                        && place.is_none()
+                    if place.is_none()
                         && !mode.takes(0)
                         && src != target
-                        && item_at(&reg!(target), &reg!(key)).is_some()
+                        && item_at(at.get(target), at.get(key)).is_some()
+                        && at.get(target).owners() == 1
                     {
-                        let (index, item) = (reg!(key).small_int() as usize, fetch!(src, mode.takes(2)));
-                        reg!(target).cast_mut::<Array>().unwrap_unchecked().set_unshared(index, item);
+                        let (index, item) = (at.get(key).small_int() as usize, at.fetch(src, mode.takes(2)));
+                        at.discard((*at.slot(target).cast::<Array>()).replace_unshared(index, item));
                         go!(1);
                     }
-                    outside!(vm.set_index(mode, target, key, src, place.as_deref()));
+                    outside!(set_index(mode, target, key, src, place.as_deref()));
                 }
+                Op::SetKey { mode, target, src, ref hint, ref key } => outside!(set_key(mode, target, src, hint, key)),
                 Op::Append { mode, dst, target, src, ref place } => {
-                    outside!(vm.append(mode, dst, target, src, place.as_deref()));
+                    if place.is_none()
+                        && dst == Sink::NOWHERE
+                        && !mode.takes(0)
+                        && src != target
+                        && let Some(items) = (*at.slot(target)).cast_mut::<Array>()
+                        && items.has_room()
+                    {
+                        items.push_unchecked(at.fetch(src, mode.takes(1)));
+                        go!(1);
+                    }
+                    outside!(append(mode, dst, target, src, place.as_deref()));
                 }
                 Op::TrySize { mode, dst, src } => {
-                    let size = if let Some(array) = reg!(src).cast::<Array>() {
+                    let size = if let Some(array) = at.get(src).cast::<Array>() {
                         array.len()
-                    } else if let Some(text) = reg!(src).cast::<Str>() {
-                        text.char_count()
-                    } else if let Some(hash) = reg!(src).cast::<Hash>() {
+                    } else if let Some(hash) = at.get(src).cast::<Hash>() {
                         hash.len()
+                    } else if let Some(text) = at.get(src).cast::<Str>() {
+                        let Some(ascii) = text.as_known_ascii() else { outside!(count_chars(mode, dst, src)) };
+                        ascii.len()
                     } else {
                         go!(1);
                     };
-                    release!(src, mode.takes(0));
-                    set!(dst, size.into());
-                    go!(2);
+                    give!(size.into(), dst, src, mode, 2);
                 }
 
-                Op::Call1 { mode, dst, a, callee } => call!(pc.offset(callee.0 as isize), dst, |params| {
-                    params.write(fetch!(a, mode.takes(0)));
+                Op::Call1 { mode, dst, a, callee } => call!(at.pc.offset(callee.0 as isize), dst, |params| {
+                    params.write(at.fetch(a, mode.takes(0)));
                 }),
-                Op::Call2 { mode, dst, a, b, callee } => call!(pc.offset(callee.0 as isize), dst, |params| {
-                    params.write(fetch!(a, mode.takes(0)));
-                    params.add(1).write(fetch!(b, mode.takes(1)));
+                Op::Call2 { mode, dst, a, b, callee } => call!(at.pc.offset(callee.0 as isize), dst, |params| {
+                    params.write(at.fetch(a, mode.takes(0)));
+                    params.add(1).write(at.fetch(b, mode.takes(1)));
                 }),
-                Op::Call3 { mode, dst, a, b, c, callee } => call!(pc.offset(callee.0 as isize), dst, |params| {
-                    params.write(fetch!(a, mode.takes(0)));
-                    params.add(1).write(fetch!(b, mode.takes(1)));
-                    params.add(2).write(fetch!(c, mode.takes(2)));
+                Op::Call3 { mode, dst, a, b, c, callee } => call!(at.pc.offset(callee.0 as isize), dst, |params| {
+                    params.write(at.fetch(a, mode.takes(0)));
+                    params.add(1).write(at.fetch(b, mode.takes(1)));
+                    params.add(2).write(at.fetch(c, mode.takes(2)));
                 }),
-                Op::Call { dst, args, callee } => call!(pc.offset(callee.0 as isize), dst, |params| {
-                    move_values(fp.add(args.first.index()), params, args.count);
+                Op::Call { dst, args, callee } => call!(at.pc.offset(callee.0 as isize), dst, |params| {
+                    at.move_row(args.first, args.count, params);
                 }),
                 Op::Send { mode, dst, receiver, args, ref site } => {
-                    if let Some(instance) = reg!(receiver).cast::<Instance>() {
-                        match *site.cache.as_ptr() {
-                            Cached::Method { class_id, entry } if class_id == instance.class_id() => {
-                                call!(entry.as_ptr(), dst, |params| {
-                                    params.write(fetch!(receiver, mode.takes(0)));
-                                    move_values(fp.add(args.index()), params.add(1), site.shape.count);
-                                });
-                            }
-                            Cached::Getter { class_id, field, certain } if class_id == instance.class_id() => {
-                                let value = or_nil(&*field!(instance.as_value(), field));
-                                if certain.contains(value.kind()) {
-                                    release!(receiver, mode.takes(0));
-                                    deliver!(dst, value);
-                                    go!(1);
-                                }
-                            }
-                            Cached::Setter { class_id, field, certain }
-                                if class_id == instance.class_id() && certain.contains(reg!(args).kind()) =>
-                            {
-                                drop(field!(instance.as_value(), field).replace(reg!(args).take()));
-                                release!(receiver, mode.takes(0));
+                    let instance = at.get(receiver).cast::<Instance>();
+                    match (*site.cache.as_ptr(), instance) {
+                        (Cached::Method { class_id, entry }, Some(instance)) if class_id == instance.class_id() => {
+                            call!(entry.as_ptr(), dst, |params| {
+                                params.write(at.fetch(receiver, mode.takes(0)));
+                                at.move_row(args, site.shape.count, params.add(1));
+                            });
+                        }
+                        (Cached::Getter { class_id, field, certain }, Some(instance)) if class_id == instance.class_id() => {
+                            let content = &*instance.slot(field.0 as usize);
+                            if certain.contains(content.kind()) {
+                                let value = or_nil(content);
+                                at.release(receiver, mode.takes(0));
+                                at.deliver(dst, value);
                                 go!(1);
                             }
-                            _ => {}
                         }
+                        (Cached::Setter { class_id, field, certain }, Some(instance))
+                            if class_id == instance.class_id() && certain.contains(at.get(args).kind()) =>
+                        {
+                            at.discard(instance.slot(field.0 as usize).replace((*at.slot(args)).take()));
+                            at.release(receiver, mode.takes(0));
+                            go!(1);
+                        }
+                        (Cached::Entry { hint }, _) => {
+                            if let Some(hash) = at.get(receiver).cast::<Hash>()
+                                && let Some(entry) = hash.at_hint(&site.name, &hint.into())
+                            {
+                                let value = entry.clone();
+                                at.release(receiver, mode.takes(0));
+                                at.deliver(dst, value);
+                                go!(1);
+                            }
+                        }
+                        (Cached::PlainBuiltin { kinds, member }, _) if kinds.contains(at.get(receiver).kind()) => {
+                            outside!(call_plain_builtin(member, mode, dst, receiver, Regs { first: args, count: site.shape.count }));
+                        }
+                        _ => {}
                     }
-                    outside!(vm.send(mode, dst, receiver, args, site));
+                    outside!(send(mode, dst, receiver, args, site));
                 }
                 Op::Return { src, live } => {
-                    let value = reg!(src).take();
-                    clear!(0..live.into());
-                    let frame = vm.stack.frame_top.sub(1);
-                    (vm.stack.top, vm.stack.frame_top) = (fp, frame);
-                    let sink = (*frame).sink;
-                    (pc, fp) = ((*frame).pc, (*frame).fp);
-                    if let Some(dst) = sink.register() {
-                        set!(dst, value);
-                    } else if sink != Sink::NOWHERE {
-                        (vm.stack.pc, vm.stack.fp) = (pc, fp);
-                        vm.deliver(sink, value)?;
-                        if vm.progress.is_some() {
-                            return Ok(());
-                        }
-                        (pc, fp) = (vm.stack.pc, vm.stack.fp);
+                    let value = (*at.slot(src)).take();
+                    at.clear(Reg(0), live);
+                    at.vm.stack.top = at.fp;
+                    let sink = at.pop_frame();
+                    if !sink.is_plain() {
+                        outside!(deliver(sink, value), 0);
                     }
+                    at.deliver(sink, value);
                     continue;
                 }
                 Op::CheckType { src, certain, .. } => {
-                    let passes = certain.contains(reg!(src).kind());
+                    let passes = certain.contains(at.get(src).kind());
                     if passes {
                         go!(1);
                     }
                 }
 
                 Op::Block { to, .. } => go!(to.0),
-                Op::EndBlock { mode, src, locals } => outside!(vm.end_block(mode, src, locals)),
-                Op::Yield { mode, dst, block, args, under_handler } => {
-                    outside!(vm.yield_to_block(mode, dst, block, args, under_handler));
+                Op::EndBlock { mode, src, locals } => {
+                    let value = at.fetch(src, mode.takes(0));
+                    at.clear(locals.first, locals.count);
+                    if (*at.vm.stack.frame_top.sub(1)).is_task {
+                        outside!(resume_task(value));
+                    }
+                    at.vm.stack.frame_limit = at.vm.stack.frame_limit.sub(1);
+                    let sink = at.pop_frame();
+                    at.deliver(sink, value);
+                    continue;
                 }
-                Op::TryWalk { mode, state } => outside!(vm.start_walk(mode.walk(), state)),
+                Op::Yield { mode, dst, block, args, under_handler } => {
+                    if at.get(block).is_small_int()
+                        && let Some(call) = at.vm.stack.frames().get(at.get(block).small_int() as usize)
+                        && let &Frame { pc, fp, .. } = call
+                        && let Op::Block { params, steps, .. } = *pc
+                        && params.count == args.count
+                        && at.vm.stack.frame_limit < at.vm.stack.frames_end()
+                    {
+                        at.vm.yielded_under_handler |= under_handler;
+                        for position in 0..args.count {
+                            let argument = at.fetch(args.first.plus(position), mode.takes(0));
+                            at.discard(fp.add(params.first.plus(position).index()).replace(argument));
+                        }
+                        let stack = &mut at.vm.stack;
+                        stack.frame_top.write(Frame { pc: at.pc.add(1), fp: at.fp, sink: dst, is_task: false });
+                        (stack.frame_top, stack.frame_limit) = (stack.frame_top.add(1), stack.frame_limit.add(1));
+                        (at.pc, at.fp) = (pc.add(1), fp);
+                        pay!(steps);
+                    }
+                    outside!(yield_to_block(mode, dst, block, args, under_handler));
+                }
+                Op::TryWalk { mode, state } => outside!(start_walk(mode.walk(), state)),
+                Op::SpreadItem { state, params } => {
+                    if at.get(state.cursor()).is_small_int() && at.get(params.first).cast::<Array>().is_some() {
+                        let item = (*at.slot(params.first)).take();
+                        at.spread(item.cast::<Array>().unwrap_unchecked(), params);
+                        at.discard(item);
+                    }
+                    go!(1);
+                }
                 Op::TryEachNext { mode, state, src, steps, locals, to } => {
-                    if !reg!(state.cursor()).is_small_int() {
+                    if !at.get(state.cursor()).is_small_int() {
                         go!(1);
                     }
-                    release!(src, mode.takes(0));
-                    clear!(locals.indices().skip(1));
-                    if next_item!(state, locals.first) {
-                        if mode.walk() == Walk::EachWithIndex {
-                            set!(locals.first.plus(1), Value::small(reg!(state.cursor()).small_int() - 1));
+                    at.release(src, mode.takes(0));
+                    at.clear(locals.first.plus(1), locals.count - 1);
+                    if at.next_item(state, locals.first) {
+                        if mode.is_walking(Walk::EachWithIndex) {
+                            at.slot(locals.first.plus(1)).write(Value::small(at.get(state.cursor()).small_int() - 1));
                         }
                         repeat!(to, steps);
                     }
-                    set!(locals.first, Value::NIL);
+                    at.set(locals.first, Value::NIL);
                     go!(2);
                 }
                 Op::TryGatherNext { mode, state, src, steps, locals, to } => {
-                    if !reg!(state.cursor()).is_small_int() {
+                    if !at.get(state.cursor()).is_small_int() {
                         go!(1);
                     }
-                    (vm.stack.pc, vm.stack.fp) = (pc.add(1), fp);
-                    vm.gather(mode.walk(), state, fetch!(src, mode.takes(0)))?;
-                    clear!(locals.indices().skip(1));
-                    if next_item!(state, locals.first) {
+                    let (result, gathered) = (at.get(src), at.slot(state.gathered()));
+                    let is_mapping = mode.is_walking(Walk::Map);
+                    if mode.is_walking(Walk::Sum) {
+                        if !((*gathered).are_small_ints(result) && at.try_set(state.gathered(), (*gathered).add_ints(result))) {
+                            at.park(1);
+                            at.vm.add_to_sum(mode, state, src)?;
+                            at.unpark();
+                            at.pc = at.pc.sub(1);
+                        }
+                    } else if is_mapping || result.is_truthy() == mode.is_walking(Walk::Select) {
+                        let gathered = &mut *gathered.cast::<Array>();
+                        if !gathered.has_room() {
+                            outside!(grow_gathered_and_retry(state));
+                        }
+                        let position = at.get(state.cursor()).small_int() - 1;
+                        gathered.push_unchecked(match at.get(state.source()).cast::<Array>() {
+                            _ if is_mapping => result.clone(),
+                            Some(items) => items.get_unchecked(position as usize).clone(),
+                            None => Value::small(position),
+                        });
+                    }
+                    at.release(src, mode.takes(0));
+                    at.clear(locals.first.plus(1), locals.count - 1);
+                    if at.next_item(state, locals.first) {
                         repeat!(to, steps);
                     }
-                    set!(locals.first, Value::NIL);
-                    set!(state.source(), reg!(state.gathered()).take());
+                    at.set(locals.first, Value::NIL);
+                    at.set(state.source(), (*at.slot(state.gathered())).take());
                     go!(2);
                 }
                 Op::ForNext { state, dst, to, steps } => {
-                    if reg!(state.end()).is_small_int() {
-                        if next_item!(state, dst) {
+                    if at.get(state.end()).is_small_int() {
+                        if at.next_item(state, dst) {
                             repeat!(to, steps);
                         }
                         go!(1);
@@ -489,10 +504,10 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                 }
                 _ => {}
             }
-            outside!(vm.execute(op));
+            outside!(execute(op));
         }
+        at.park(0);
     }
-    (vm.stack.pc, vm.stack.fp) = (pc, fp);
     vm.progress = Some(Progress::Paused);
     Ok(())
 }
@@ -502,32 +517,32 @@ fn or_nil(slot: &Value) -> Value {
     if slot.is_unset() { Value::NIL } else { slot.clone() }
 }
 
-/// The item, if this is an array and an index within it that counts from the start.
+/// The item that a small int picks, counting from the start.
+#[inline(always)]
+fn pick<'a, T>(items: &'a [T], index: &Value) -> Option<&'a T> {
+    let is_inside = index.is_small_int() && (index.small_int() as u64) < items.len() as u64;
+    if is_inside { Some(&items[index.small_int() as usize]) } else { None }
+}
+
 #[inline(always)]
 fn item_at<'a>(array: &'a Value, index: &Value) -> Option<&'a Value> {
-    let items = array.cast::<Array>().filter(|_| index.is_small_int())?;
-    ((index.small_int() as u64) < items.len() as u64).then(|| &items[index.small_int() as usize])
-}
-
-/// The writes are volatile so that these few words do not become a call of `memory.fill`.
-#[inline(always)]
-unsafe fn set_to_nil(mut from: *mut Value, end: *mut Value) {
-    while from < end {
-        // SAFETY: the caller's registers hold no object.
-        unsafe {
-            from.write_volatile(Value::NIL);
-            from = from.add(1);
-        }
-    }
+    pick(array.cast::<Array>()?, index)
 }
 
 #[inline(always)]
-unsafe fn move_values(from: *mut Value, to: *mut Value, count: u16) {
-    for at in 0..usize::from(count) {
-        // SAFETY: both are rows of that many registers, and those at `to` hold no object.
-        unsafe {
-            to.add(at).write_volatile(from.add(at).read());
-            from.add(at).write_volatile(Value::NIL);
-        }
+fn char_at(text: &Value, index: &Value) -> Option<Str> {
+    let byte = *pick(text.cast::<Str>()?.as_known_ascii()?, index)?;
+    if byte.is_ascii() { Some(Str::from_ascii(byte)) } else { None }
+}
+
+/// The value of a comparison that the two words settle.
+#[inline(always)]
+fn compare(op: BinaryOp, a: &Value, b: &Value) -> Option<bool> {
+    use BinaryOp::*;
+    match op {
+        Equal | NotEqual => Some(a.is_plainly_equal(b)? == (op == Equal)),
+        Less | GreaterOrEqual => Some(a.is_plainly_less(b)? == (op == Less)),
+        Greater | LessOrEqual => Some(b.is_plainly_less(a)? == (op == Greater)),
+        _ => None,
     }
 }

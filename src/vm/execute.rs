@@ -1,5 +1,7 @@
 //! The general form of each instruction that the dispatch loop does not finish itself.
 
+use std::cell::Cell;
+
 use super::{Progress, Vm};
 use crate::bytecode::*;
 use crate::library::typing::Origin;
@@ -13,6 +15,17 @@ impl Vm {
     pub(super) fn execute(&mut self, op: &'static Op) -> Result<()> {
         use BinaryOp::*;
         match *op {
+            Op::GetStatic { dst, slot, program } | Op::TryGetStatic { dst, slot, program, .. } => {
+                let value = Some(self.files.static_mut(program, slot).clone()).filter(|value| !value.is_unset());
+                match (op.jump(), value) {
+                    (Some(_), None) => {}
+                    (to, value) => {
+                        self.stack[dst] = value.unwrap_or_default();
+                        to.into_iter().for_each(|to| self.stack.jump(to));
+                    }
+                }
+                Ok(())
+            }
             Op::SetStatic { mode, src, slot, program } => {
                 *self.files.static_mut(program, slot) = self.stack.fetch(src, mode.takes(0));
                 Ok(())
@@ -103,16 +116,6 @@ impl Vm {
             Op::GetItem { mode, dst, src, index } => self.index_with(mode, dst, src, Value::small(index.into())),
             Op::GetKey { mode, dst, src, ref key, .. } => self.index_with(mode, dst, src, as_written(key, mode)),
             Op::GetIndices { dst, operands } => self.get_indices(dst, operands),
-            Op::SetKey { mode, target, src, ref hint, ref key } => {
-                let value = self.stack.fetch(src, mode.takes(1));
-                match self.stack[target].cast_mut::<Hash>().filter(|_| !mode.takes(0) && key.len() < 64) {
-                    Some(hash) => match hash.hinted_slot_of(key, hint) {
-                        Some(slot) => hash.slot_mut(slot).map(|slot| *slot = value),
-                        None => hash.add(key.clone(), value),
-                    },
-                    None => self.assign_index(mode, target, None, &mut [as_written(key, mode), value]),
-                }
-            }
             Op::SetIndices { mode, target, operands, ref place } => {
                 let mut operands: Vec<_> = self.stack.row(operands).iter_mut().map(Value::take).collect();
                 self.assign_index(mode, target, place.as_deref(), &mut operands)
@@ -185,6 +188,48 @@ impl Vm {
             _ => {}
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn make_room_and_retry(&mut self, size: u16) -> Result<()> {
+        self.stack.make_room(size).map(|()| self.stack.retry())
+    }
+
+    #[inline(never)]
+    pub(super) fn try_get_global(&mut self, dst: Reg, hint: &Cell<u16>, name: &Str) -> Result<()> {
+        let found = [&self.row, &self.globals].into_iter().find_map(|table| table.as_ref()?.get_hinted(name, hint));
+        if let Some(value) = found.filter(|value| value.kind() != Kind::Function) {
+            self.stack[dst] = value.clone();
+            self.stack.skip(1);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn count_chars(&mut self, mode: Mode, dst: Reg, src: Reg) -> Result<()> {
+        self.stack[dst] = self.stack.fetch(src, mode.takes(0)).cast::<Str>().map_or(0, Str::char_count).into();
+        self.stack.skip(1);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn get_key(&mut self, mode: Mode, dst: Reg, src: Reg, hint: &Cell<u16>, key: &Str) -> Result<()> {
+        let value = self.stack[src].cast::<Hash>().and_then(|hash| hash.get_hinted(key, hint)).cloned();
+        self.release(src, mode);
+        self.stack[dst] = value.unwrap_or_default();
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn set_key(&mut self, mode: Mode, target: Reg, src: Reg, hint: &Cell<u16>, key: &Str) -> Result<()> {
+        let value = self.stack.fetch(src, mode.takes(1));
+        match self.stack[target].cast_mut::<Hash>().filter(|_| !mode.takes(0) && key.len() < 64) {
+            Some(hash) => match hash.hinted_slot_of(key, hint) {
+                Some(slot) => hash.slot_mut(slot).map(|slot| *slot = value),
+                None => hash.add(key.clone(), value),
+            },
+            None => self.assign_index(mode, target, None, &mut [as_written(key, mode), value]),
+        }
     }
 
     fn take_gathered<T: Typed>(&mut self, register: Reg) -> T {
@@ -275,9 +320,8 @@ impl Vm {
 
     pub(super) fn check_type(&mut self, value: &mut Value, check: &TypeCheck) -> Result<()> {
         self.conform(value, &check.ty, Origin::Script)?.map_err(|mismatch| {
-            let mut error = error!("{}: {mismatch}", check.subject);
-            self.add_trace(&mut error, check.blames_caller.into());
-            error
+            let error = error!("{}: {mismatch}", check.subject);
+if check.blames_caller { self.blame_caller(error) } else { error }
         })
     }
 }

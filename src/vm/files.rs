@@ -62,6 +62,8 @@ pub struct Load {
 
 pub struct Files {
     pub states: Vec<State>,
+    /// The position of the file whose statics were last used.
+    recent: usize,
     pub fetch: Option<Fetch>,
     pub loads: Vec<Load>,
     /// The input of a session that is running.
@@ -76,8 +78,7 @@ impl Files {
     pub fn new(compile_module: CompileModule, main_name: Option<Rc<str>>) -> Self {
         Self {
             states: Vec::new(),
-            fetch: None,
-            loads: Vec::new(),
+            recent: 0, fetch: None, loads: Vec::new(),
             input: None,
             files: Rc::default(),
             compile_module,
@@ -107,10 +108,16 @@ impl Files {
         locate(&self.files, address)
     }
 
-    #[inline(always)]
     pub fn static_mut(&mut self, id: ProgramId, slot: Static) -> &mut Value {
-        let index = self.index(id);
-        &mut self.states[index].statics[slot.0 as usize]
+        self.recent = self.index(id);
+        &mut self.states[self.recent].statics[slot.0 as usize]
+    }
+
+    /// As `static_mut`, if that was last asked about the same file.
+    #[inline(always)]
+    pub fn recent_static(&mut self, id: ProgramId, slot: Static) -> Option<&mut Value> {
+        let state = self.states.get_mut(self.recent)?;
+        if state.id == id { state.statics.get_mut(slot.0 as usize) } else { None }
     }
 
     pub fn layout(&self, class: &Class) -> &'static ClassLayout {

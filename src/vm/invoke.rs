@@ -33,6 +33,18 @@ impl Vm {
         self.call_builtin_in(member, mode, receiver, site.place.as_ref(), args, dst)
     }
 
+    #[inline(never)]
+    pub(super) fn call_plain_builtin(&mut self, member: &'static Member, mode: Mode, dst: Sink, receiver: Reg, args: Regs) -> Result<()> {
+        let (value, positional) = self.stack.receiver_and_row(receiver, args);
+        let arguments = &mut library::Arguments { member, cx: &self.cx, positional: &*positional, keywords: None, block: None };
+        let result = (member.body)(value, arguments)?;
+        for argument in positional {
+            *argument = Value::NIL;
+        }
+        self.release(receiver, mode);
+        self.complete(result, dst, None)
+    }
+
     /// Calls a builtin on a receiver that stays in its register, or in its place, so that a write reaches it.
     #[inline(always)]
     fn call_builtin_in(
@@ -152,8 +164,7 @@ impl Vm {
     }
 
     fn responds_to(&mut self, receiver: &Value, name: &Str, all: bool) -> Result<bool> {
-        Ok(match self.find_member(receiver, name, if all { Access::Any } else { Access::Public }) {
-            Err(error) if error.halt().is_some() => return Err(error),
+        Ok(match self.find_member(receiver, name, if all { Access::Any } else { Access::Public }).map_err(Error::catch) { Err(failure) if failure.halt().is_some() => return Err(failure.into()),
             Ok(Some(Target::Value(_))) => receiver.kind() == Kind::Instance && **name == *b"class",
             Ok(Some(Target::Builtin(member))) => !is_constant_name(member.name()),
             found => matches!(found, Ok(Some(_))),
@@ -335,7 +346,9 @@ fn remember(site: &Site, receiver: &Value, target: &Target) {
         (View::Instance(_) | View::Class(_) | View::Namespace(_), _) => return,
         _ if library::yields_to_entry(&site.name) => return,
         (View::Hash(_), Target::Value(_)) => Cached::Entry { hint: 0 },
-        (_, Target::Builtin(member)) if !needs_the_vm(member) => Cached::Builtin { kind: receiver.kind(), member },
+        (_, Target::Builtin(member)) if needs_the_vm(member) => return,
+        (_, Target::Builtin(member)) if site.calls_plainly(member) => Cached::PlainBuiltin { kinds: Kinds::of(receiver.kind()), member },
+        (_, Target::Builtin(member)) => Cached::Builtin { kind: receiver.kind(), member },
         _ => return,
     });
 }

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod blocks;
+mod cursor;
 mod dispatch;
 mod errors;
 mod execute;
@@ -54,7 +55,7 @@ pub struct Usage {
 }
 
 pub enum Progress {
-    Done(Result<Value>),
+    Done(Result<Value, Failure>),
     /// A slice of steps is spent; advance again.
     Paused,
     /// A task has this request for the host; `answer` it.
@@ -133,7 +134,7 @@ pub struct Vm {
     yielded_under_handler: bool,
     /// One for each frame of a task.
     tasks: Buffer<Running>,
-    answer: Option<Result<Value>>,
+    answer: Option<Result<Value, Failure>>,
     /// The call that the host asked for, while class bodies run.
     next_call: Option<(Value, Arguments)>,
     row: Option<Hash>,
@@ -206,7 +207,7 @@ impl Vm {
             Some(progress) => return progress,
         };
         if let (Ok(()), Some(answer)) = (&result, self.answer.take()) {
-            result = self.answer_task(answer);
+            result = self.answer_task(answer.map_err(Error::from));
         }
         loop {
             if let Err(error) = result {
@@ -222,12 +223,11 @@ impl Vm {
 
     /// Replies to what the run is waiting for. An error is raised where the script made the call.
     pub fn answer(&mut self, reply: Result<Value>) {
-        self.answer = Some(reply);
+        self.answer = Some(reply.map_err(Error::catch));
     }
 
     /// Ends the run where it stands.
-    pub fn halt(&mut self, halt: Halt) -> Error {
-        let mut error = Error::from(halt);
+    pub fn halt(&mut self, halt: Halt) -> Failure { let mut error = Failure::from(halt);
         self.add_trace(&mut error, 0);
         self.abandon();
         error
@@ -241,7 +241,7 @@ impl Vm {
         self.close_session_input();
     }
 
-    fn finish(&mut self, result: Result<Value>) {
+    fn finish(&mut self, result: Result<Value, Failure>) {
         self.next_call = None;
         self.close_session_input();
         // Some work runs up a debt without checking it.

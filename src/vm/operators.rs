@@ -106,8 +106,7 @@ impl Vm {
     #[inline(never)]
     pub(super) fn get_index(&mut self, mode: Mode, dst: Reg, a: Reg, b: Reg) -> Result<()> {
         let key = self.stack.fetch(b, mode.takes(1));
-        if let (Some(hash), Some(key)) = (self.stack[a].cast::<Hash>(), key.cast::<Str>()) {
-            let value = hash.get(key).cloned().unwrap_or_default();
+        if let Some(hash) = self.stack[a].cast::<Hash>() && let Some(key) = key.as_key() { let value = hash.get(&key).cloned().unwrap_or_default();
             self.release(a, mode);
             self.stack[dst] = value;
             // A long key has run up a debt.
@@ -144,12 +143,17 @@ impl Vm {
         src: Reg,
         place: Option<&Place>,
     ) -> Result<()> {
-        let mut operands = [self.stack.fetch(key, mode.takes(1)), self.stack.fetch(src, mode.takes(2))];
-        self.assign_index(mode, target, place, &mut operands)
+        let (key, value) = (self.stack.fetch(key, mode.takes(1)), self.stack.fetch(src, mode.takes(2)));
+        self.recall(target, place);
+        if !matches!(self.stack[target].kind(), Kind::Array | Kind::Hash) {
+            return self.assign_index(mode, target, None, &mut [key, value]);
+        }
+        index::set_one(self.writable(target, place)?, key, value)?;
+        self.release(target, mode);
+        Ok(quota::charge(0)?)
     }
 
     /// `operands` are the indices and then the value.
-    #[inline]
     pub(super) fn assign_index(
         &mut self,
         mode: Mode,

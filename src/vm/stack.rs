@@ -95,7 +95,14 @@ impl Stack {
 
     #[inline(always)]
     pub fn frames(&self) -> &[Frame] {
-        &self.frames[..(self.frame_top.addr() - self.frames.as_ptr().addr()) / size_of::<Frame>()]
+        let first = self.frames.as_ptr();
+        // SAFETY: `frame_top` is always within the buffer.
+        unsafe { std::slice::from_raw_parts(first, self.frame_top.offset_from_unsigned(first)) }
+    }
+
+    #[inline(always)]
+    pub fn frames_end(&self) -> *mut Frame {
+        self.frames.as_ptr_range().end.cast_mut()
     }
 
     /// All registers, by their index.
@@ -116,8 +123,16 @@ impl Stack {
 
     #[inline(always)]
     pub fn row(&mut self, regs: Regs) -> &mut [Value] {
-        let indices = self.indices(regs);
-        &mut self.registers[indices]
+        debug_assert!(self.indices(regs).end <= self.registers.len());
+        // SAFETY: as for `index`.
+        unsafe { std::slice::from_raw_parts_mut(self.fp.add(regs.first.index()), regs.count.into()) }
+    }
+
+    #[inline(always)]
+    pub fn receiver_and_row(&mut self, receiver: Reg, regs: Regs) -> (&mut Value, &mut [Value]) {
+        assert!(receiver.0.wrapping_sub(regs.first.0) >= regs.count);
+        // SAFETY: as for `index`, and the two do not overlap.
+        (unsafe { &mut *self.fp.add(receiver.index()) }, self.row(regs))
     }
 
     /// The operand's value: moved out if it is taken, and otherwise copied.
@@ -142,6 +157,11 @@ impl Stack {
     /// Jumps from the instruction that is running, which must be the one that holds `to`.
     pub fn jump(&mut self, to: Jump) {
         self.pc = self.pc.wrapping_offset(to.0 as isize - 1);
+    }
+
+    /// Has the instruction that is running start over.
+    pub fn retry(&mut self) {
+        self.pc = self.pc.wrapping_sub(1);
     }
 
     pub fn go_to(&mut self, op: &'static Op) {
@@ -188,7 +208,7 @@ impl Stack {
 
     #[inline(always)]
     fn raise_frame_limit(&mut self) -> Result<()> {
-        if self.frame_limit.cast_const() == self.frames.as_ptr_range().end {
+        if self.frame_limit == self.frames_end() {
             self.grow_frames()?;
         }
         self.frame_limit = self.frame_limit.wrapping_add(1);

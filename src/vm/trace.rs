@@ -39,8 +39,15 @@ impl Trace for Captured {
 }
 
 impl Vm {
-    /// Gives an error its trace, unless it has one, leaving out the innermost `skipped` frames if there are more.
-    pub(super) fn add_trace(&self, error: &mut Error, skipped: usize) {
+    /// Reports an error where the running function was called.
+    pub(super) fn blame_caller(&self, error: Error) -> Error {
+        let mut failure = error.catch();
+        self.add_trace(&mut failure, 1);
+        failure.into()
+    }
+
+    /// Gives a failure its trace, unless it has one, leaving out the innermost `skipped` frames if there are more.
+    pub(super) fn add_trace(&self, error: &mut Failure, skipped: usize) {
         if error.trace.is_some() || self.stack.point().is_none() {
             return;
         }
@@ -48,7 +55,7 @@ impl Vm {
         let paid = match error.halt() {
             Some(_) => Reservation::default(),
             None => pay_for_raising(most).unwrap_or_else(|halt| {
-                *error = halt;
+                *error = halt.catch();
                 Reservation::default()
             }),
         };

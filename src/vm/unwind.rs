@@ -9,7 +9,7 @@ use crate::value::*;
 use crate::{error, quota};
 
 enum Abrupt {
-    Error(Error),
+    Error(Failure),
     /// The `Leave` at `address`, which ran in the frame whose registers start at `home`.
     Leave {
         value: Value,
@@ -27,8 +27,10 @@ fn frame_size(program: &Program, region: &Region) -> u16 {
 
 impl Vm {
     /// Carries an error to its handler, or ends the run with it.
-    pub(super) fn raise(&mut self, mut error: Error) {
-        loop {
+    #[cold]
+    pub(super) fn raise(&mut self, error: Error) {
+ let mut error = error.catch();
+ loop {
             self.progress = None;
             self.add_trace(&mut error, 0);
             if error.halt().is_some() || self.stack.is_idle() {
@@ -37,7 +39,7 @@ impl Vm {
             }
             match self.unwind(Abrupt::Error(error)) {
                 Ok(()) => return,
-                Err(next) => error = next,
+                Err(next) => error = next.catch(),
             }
         }
     }
@@ -114,7 +116,7 @@ impl Vm {
     fn handle(&mut self, program: &'static Program, handler: u32, first: Reg, size: u16, abrupt: Abrupt) -> Result<()> {
         self.stack.clear_from(first.0, size);
         self.stack[first] = match abrupt {
-            Abrupt::Error(error) => Value::new(error.into_failure())?,
+            Abrupt::Error(error) => Value::new(error)?,
             Abrupt::Leave { value, address, home } => {
                 (self.stack[first.plus(1)], self.stack[first.plus(2)]) = (address.into(), home.into());
                 value
@@ -193,9 +195,7 @@ impl Vm {
         if !self.open_regions().any(could_be_meant) {
             return error!("`{keyword}` is not inside {}", if is_retry { "a `rescue`" } else { "a loop or a block" });
         }
-        let mut error = error!(LocalJump: "`{keyword}` cannot leave the function that it is in");
-        self.add_trace(&mut error, 1);
-        error
+        self.blame_caller(error!(LocalJump: "`{keyword}` cannot leave the function that it is in"))
     }
 }
 

@@ -63,29 +63,17 @@ impl Vm {
         Ok(())
     }
 
-    /// Takes in the block's result for the item before the cursor.
-    #[inline(always)]
-    pub(super) fn gather(&mut self, walk: Walk, state: WalkState, result: Value) -> Result<()> {
-        let item = match walk {
-            Walk::Map => result,
-            Walk::Sum => {
-                let total = &mut self.stack[state.gathered()];
-                return match total.are_small_ints(&result).then(|| total.add_ints(&result)).flatten() {
-                    Some(sum) => {
-                        *total = sum;
-                        Ok(())
-                    }
-                    None => arrays::add_to_sum(total, &result),
-                };
-            }
-            _ if result.is_truthy() != (walk == Walk::Select) => return Ok(()),
-            _ => {
-                let position = self.stack[state.cursor()].small_int() - 1;
-                let array = self.stack[state.source()].cast::<Array>();
-                array.map_or_else(|| Value::small(position), |array| array[position as usize].clone())
-            }
-        };
-        self.stack[state.gathered()].cast_mut::<Array>().expect("the walk made an array").push(item)
+    #[inline(never)]
+    pub(super) fn add_to_sum(&mut self, mode: Mode, state: WalkState, src: Reg) -> Result<()> {
+        let term = self.stack.fetch(src, mode.takes(0));
+        arrays::add_to_sum(&mut self.stack[state.gathered()], &term)
+    }
+
+    #[inline(never)]
+    pub(super) fn grow_gathered_and_retry(&mut self, state: WalkState) -> Result<()> {
+        self.stack[state.gathered()].cast_mut::<Array>().expect("the walk made an array").reserve(1)?;
+        self.stack.retry();
+        Ok(())
     }
 
     pub(super) fn start_for(&mut self, state: WalkState) -> Result<()> {

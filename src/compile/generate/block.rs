@@ -24,7 +24,8 @@ impl<'a> Generator<'a> {
         let arity = match walk {
             Walk::Forever => 0..=0,
             Walk::EachWithIndex => 2..=2,
-            _ => 0..=1,
+            Walk::Times => 0..=1,
+ _ => 0..=usize::MAX,
         };
         self.options.optimize
             && args.list.is_empty()
@@ -79,6 +80,9 @@ impl<'a> Generator<'a> {
             this.out.open_region(RegionKind::Block { locals, first_temporary, cursor });
             this.frame.barriers += 1;
             let start = this.out.label_here();
+            if let Some((_, state)) = walk.filter(|(walk, _)| arity > 1 && *walk != Walk::EachWithIndex) {
+                this.emit(Op::SpreadItem { state, params }, span);
+            }
             if surcharge > 0 {
                 this.charge(surcharge, span);
             }

@@ -99,9 +99,9 @@ impl<'a> Generator<'a> {
                 id: fresh_id(),
                 name: Str::new(&declared.path)?,
                 is_module: declared.syntax.is_module,
-                program: self.id,
-                index: index as u32,
-                fields,
+defines_equality: ["==", "!="].iter().any(|name| declared.methods.get(*name).is_some()),
+                defines_nil_test: declared.methods.get("nil?").is_some(),
+program: self.id, index: index as u32, fields,
                 methods: self.method_table(&declared.methods)?,
                 class_methods: self.method_table(&declared.class_methods)?,
             })?;
