@@ -21,7 +21,8 @@ fn difference(script: &Script) -> Option<String> {
     if let Some((fast, plain)) = fast.output.lines().zip(plain.output.lines()).find(|(fast, plain)| fast != plain) {
         return Some(format!("optimized: {fast}\nplain:     {plain}"));
     }
-    let was_halted = |outcome: &Outcome| outcome.result.as_ref().is_err_and(|failed| matches!(failed.cause, Cause::Halt(_)));
+    let was_halted =
+        |outcome: &Outcome| outcome.result.as_ref().is_err_and(|failed| matches!(failed.cause, Cause::Halt(_)));
     if was_halted(&fast) || was_halted(&plain) {
         return None;
     }

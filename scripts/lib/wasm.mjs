@@ -16,6 +16,9 @@ export const variants = {
   "test-hooks": { name: "core", folder: "pkg/test-hooks", features: "test-hooks", optimizeFor: "speed" },
 };
 
+/** Leaves out the line and column of each possible panic, which are 4% of the download. The toolchain is pinned. */
+const SMALL_PANICS = { RUSTC_BOOTSTRAP: "1", RUSTFLAGS: "-Zlocation-detail=none" };
+
 /**
  * wasm-bindgen keeps its one instance in module variables. Wrapped in a function, each call gets its own, so that an
  * instance that has trapped or grown large can be dropped whole. The asynchronous loaders at the end are left out.
@@ -67,7 +70,7 @@ export function buildWasm({ name, folder, features, optimizeFor }, mode) {
     ];
     const rustcFlags = small && mode !== "quick" ? ["--", "-Copt-level=s"] : [];
     // `cargo build` skips link-time optimization for a crate that is also an rlib.
-    run("cargo", ["rustc", "--quiet", "--lib", "--crate-type", "cdylib", ...target, ...rustcFlags]);
+    run("cargo", ["rustc", "--quiet", "--lib", "--crate-type", "cdylib", ...target, ...rustcFlags], { env: SMALL_PANICS });
 
     const output = join(targetFolder, WASM_TARGET, profile);
     const bound = join(output, "bound");

@@ -64,9 +64,13 @@ ops! {
     Add { mode: Mode, dst: Reg, a: Reg, b: Reg, place: Option<Box<Place>> }
     Subtract { mode: Mode, dst: Reg, a: Reg, b: Reg }
     Multiply { mode: Mode, dst: Reg, a: Reg, b: Reg }
+    /// A `Multiply` whose product only the next instruction reads, to add or subtract it. It does both, if it can.
+    MultiplyAdd { mode: Mode, dst: Reg, a: Reg, b: Reg, sum: Reg, term: Reg, signs: Signs }
     Divide { mode: Mode, dst: Reg, a: Reg, b: Reg }
     Modulo { mode: Mode, dst: Reg, a: Reg, b: Reg }
     AddConst { mode: Mode, dst: Reg, a: Reg, b: Value }
+    /// `a += step`, which mostly ends a loop's pass, and then does the loop's test too.
+    Increment { mode: Mode, a: Reg, step: u32 }
     SubtractConst { mode: Mode, dst: Reg, a: Reg, b: Value }
     MultiplyConst { mode: Mode, dst: Reg, a: Reg, b: Value }
     DivideConst { mode: Mode, dst: Reg, a: Reg, b: Value }
@@ -101,6 +105,8 @@ ops! {
     JumpIfAtLeastConst { mode: Mode, a: Reg, to: Jump, b: Value }
     JumpIfEqualConst { mode: Mode, a: Reg, to: Jump, b: Value }
     JumpIfUnequalConst { mode: Mode, a: Reg, to: Jump, b: Value }
+    /// Branches on `a % divisor == remainder`. The general form is `ModuloConst` and a jump.
+    TryJumpOnRemainder { mode: Mode, a: Reg, divisor: u32, remainder: u32, to: Jump }
     /// Branches on `src.nil?` unless a class could have redefined it. The general form is a `Send` and a jump.
     TryJumpOnNil { mode: Mode, src: Reg, to: Jump }
 

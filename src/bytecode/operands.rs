@@ -128,6 +128,14 @@ impl WalkState {
     }
 }
 
+/// How a product and another term make a sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signs {
+    Both,
+    MinusTerm,
+    MinusProduct,
+}
+
 /// The builtins whose block can run as a plain loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Walk {

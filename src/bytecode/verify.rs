@@ -66,12 +66,12 @@ impl Bounds<'_> {
             Op::Return { live, .. } => usize::from(live) <= self.registers,
             Op::MakeHash { values, ref keys, .. } => keys.slots().len() == values.count.into(),
             Op::TryWalk { .. } => is_block(2),
-Op::SpreadItem { params, .. } => params.count > 0,
+            Op::SpreadItem { params, .. } => params.count > 0,
             Op::TryEachNext { mode, locals, .. } | Op::TryGatherNext { mode, locals, .. } => {
                 locals.count > u16::from(mode.walk() == Walk::EachWithIndex) && self.ahead(2).is_some()
             }
-            Op::TryGetGlobal { .. } | Op::TrySize { .. } => self.ahead(2).is_some(),
-            Op::TryJumpOnNil { .. } => self.ahead(3).is_some(),
+            Op::TryGetGlobal { .. } | Op::MultiplyAdd { .. } | Op::TrySize { .. } => self.ahead(2).is_some(),
+            Op::TryJumpOnNil { .. } | Op::TryJumpOnRemainder { .. } => self.ahead(3).is_some(),
             _ => true,
         }
     }
@@ -176,4 +176,4 @@ macro_rules! always_within {
 }
 
 always_within!(bool, u16, u32, i32, Cell<u16>, Mode, Rescues, Static, ProgramId, BinaryOp, UnaryOp, ErrorClass, Kinds);
-always_within!(Value, Str, Hash, Object<Class>, Literal, Template, Rc<TypeCheck>);
+always_within!(Signs, Value, Str, Hash, Object<Class>, Literal, Template, Rc<TypeCheck>);

@@ -6,6 +6,7 @@ mod price;
 pub mod resolve;
 pub mod walk;
 
+use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use bumpalo::Bump;
@@ -55,5 +56,12 @@ pub struct Options<'a> {
 impl Default for Options<'_> {
     fn default() -> Self {
         Self { kind: UnitKind::Script, inputs: &[], variables: &[], optimize: true }
+    }
+}
+
+/// A heapsort is a tenth of the code of `sort_unstable`, and most lists here are in order already.
+fn sort<T: Ord>(items: &mut Vec<T>) {
+    if !items.is_sorted() {
+        *items = BinaryHeap::from(std::mem::take(items)).into_sorted_vec();
     }
 }

@@ -153,10 +153,10 @@ pub fn resolve<'a>(body: Body<'a>, declarations: &Declarations<'a>, options: &Op
         }
     }
     for variable in &mut resolver.found.variables {
-        variable.mentions.sort_unstable();
-        variable.writes.sort_unstable();
+        super::sort(&mut variable.mentions);
+        super::sort(&mut variable.writes);
     }
-    resolver.found.jumps.sort_unstable();
+    super::sort(&mut resolver.found.jumps);
     resolver.found
 }
 

@@ -23,7 +23,9 @@ pub enum Ending {
 
 impl From<Error> for Ending {
     fn from(error: Error) -> Self {
-        Self::Failed(error.catch()) } }
+        Self::Failed(error.catch())
+    }
+}
 
 impl From<Malformed> for Ending {
     fn from(malformed: Malformed) -> Self {
@@ -229,7 +231,8 @@ impl Job {
         let result = result.and_then(|value| Ok(self.conform_result(vm, value)?));
         if let Err(error) = result.and_then(|value| Ok(self.write_result(port, Notice::Row, &value)?)) {
             let is_rows_own = error.halt() == Some(Halt::Steps) && row_limit < Some(self.step_limit);
-            if error.halt().is_some() && !is_rows_own { return Err(error.into());
+            if error.halt().is_some() && !is_rows_own {
+                return Err(error.into());
             }
             let out = &mut *port.out.borrow_mut();
             let start = out.position();

@@ -12,7 +12,7 @@ pub struct Member {
     pub arity: Arity,
     /// Whether it writes to its receiver.
     pub mutates: bool,
-    pub body: fn(&mut Value, &mut Arguments) -> Result<Value>,
+    pub body: fn(&mut Value, &Arguments) -> Result<Value>,
     /// Markdown. Indented lines are examples, each ending in `# => result`.
     #[cfg(feature = "tools")]
     pub doc: &'static str,
@@ -23,17 +23,15 @@ pub struct Param {
     pub identifier: &'static str,
     pub role: Role,
     pub kinds: Kinds,
+    /// For messages, where naming the kinds is not enough.
+    pub expected: Option<&'static str>,
 }
 
 impl Param {
+    /// Without the underscores that Rust needed: `in_` is `in`.
     pub fn name(&self) -> &'static str {
-        spelling(self.identifier)
+        self.identifier.trim_matches('_')
     }
-}
-
-/// A parameter's name without the underscores that Rust needed: `in_` is `in`.
-pub(super) fn spelling(identifier: &str) -> &str {
-    identifier.trim_matches('_')
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +91,6 @@ impl Member {
     }
 
     /// Checks the shape of a call, then runs the body. The result may be `Value::DEFERRED`.
-    #[inline]
     pub fn call(
         &'static self,
         cx: &Cx,
@@ -105,7 +102,7 @@ impl Member {
         if !self.arity.admits(positional.len(), block.is_some()) || keywords.is_some() {
             self.check_call(positional.len(), keywords, block.is_some())?;
         }
-        (self.body)(receiver, &mut Arguments { member: self, cx, positional, keywords, block })
+        (self.body)(receiver, &Arguments { member: self, cx, positional, keywords, block })
     }
 
     #[cold]
@@ -217,6 +214,7 @@ macro_rules! members {
                 identifier: stringify!($param),
                 role: <$type as $crate::library::Parameter>::ROLE,
                 kinds: <$type as $crate::library::Parameter>::KINDS,
+                expected: <$type as $crate::library::Parameter>::EXPECTED,
             }),*];
             $crate::library::Member {
                 names: &[$($name),+],
@@ -227,7 +225,11 @@ macro_rules! members {
                 body: |receiver, _arguments| {
                     #[allow(clippy::let_unit_value, reason = "a function has no receiver")]
                     let $receiver = <$receiver_type as $crate::library::Receiver>::receive(receiver, _arguments)?;
-                    $(let $param = <$type as $crate::library::Parameter>::take(_arguments, stringify!($param))?;)*
+                    let _taken = &mut $crate::library::Taken::default();
+                    $(
+                        let $param = <$type as $crate::library::Parameter>::take(_arguments, _taken)?;
+                        _taken.params += 1;
+                    )*
                     member_body!($($keyword)+ -> $returns $body)
                 },
                 #[cfg(feature = "tools")]

@@ -43,6 +43,9 @@ pub fn accumulate(op: BinaryOp, total: &mut Value, operand: &Value) -> Result<()
 }
 
 fn calculate(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
+    if matches!(left.kind(), Kind::Money | Kind::Time | Kind::Duration) && right.kind() != Kind::String {
+        return in_domain(op, left, right);
+    }
     if let (Some(left), Some(right)) = (Number::of(left), Number::of(right)) {
         match op {
             BinaryOp::Add => return arithmetic::add(left, right),
@@ -69,8 +72,12 @@ fn calculate(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
             arrays::difference(items, std::slice::from_ref(right))?.into()
         }
         (View::Array(items), BinaryOp::Intersect, View::Array(others)) => arrays::intersection(items, others)?.into(),
-        _ => domain::binary(op, left, right)?.ok_or_else(|| misapplied(ErrorClass::Runtime, op, left, right))?,
+        _ => in_domain(op, left, right)?,
     })
+}
+
+fn in_domain(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
+    domain::binary(op, left, right)?.ok_or_else(|| misapplied(ErrorClass::Runtime, op, left, right))
 }
 
 /// What `+` joins to a string.

@@ -13,12 +13,11 @@
 //! | `Block`, `Option<Block>`     | a block; `NoBlock` refuses one, and otherwise one is ignored          |
 //! | `&Cx`, `Cx`                  | nothing: this is the run's context                                    |
 
-use super::member::spelling;
 use super::{Block, BlockUse, Cx, Member, Role};
+use crate::error;
 use crate::value::*;
-use crate::{error, fail};
 
-/// One call's arguments, taken from the left.
+/// One call's arguments. Their number, and the presence of a block, have been checked.
 pub struct Arguments<'a> {
     pub member: &'static Member,
     pub cx: &'a Cx,
@@ -27,21 +26,43 @@ pub struct Arguments<'a> {
     pub block: Option<Block>,
 }
 
+/// How far a member has got in taking its arguments. It is all constants by the time that it is compiled.
+#[derive(Clone, Copy, Default)]
+pub struct Taken {
+    pub params: usize,
+    positional: usize,
+}
+
 impl<'a> Arguments<'a> {
     #[inline(always)]
-    fn next(&mut self) -> Option<&'a Value> {
-        self.positional.split_off_first()
+    fn next(&self, taken: &mut Taken) -> Option<&'a Value> {
+        taken.positional += 1;
+        self.positional.get(taken.positional - 1)
     }
 
     #[inline(always)]
-    fn convert<T: FromValue<'a>>(&self, value: &'a Value, name: &'static str) -> Result<T> {
-        T::from_value(value).ok_or_else(|| self.wrong_argument(name, T::KINDS, T::EXPECTED, value))
+    fn convert<T: FromValue<'a>>(&self, value: &'a Value, taken: &Taken) -> Result<T> {
+        T::from_value(value).ok_or_else(|| self.wrong_argument(taken.params, value))
+    }
+
+    fn keyword(&self, param: usize) -> Option<&'a Value> {
+        let name = self.member.params[param].name().as_bytes();
+        self.keywords?.iter().find(|(key, _)| key.as_bytes() == name).map(|(_, value)| value)
     }
 
     #[cold]
-    fn wrong_argument(&self, name: &str, kinds: Kinds, expected: Option<&str>, found: &Value) -> Error {
-        let expected = expected.map_or_else(|| kinds.to_string(), String::from);
-        error!("{} expects {expected} for `{}`, but found {}", self.member.name(), spelling(name), Described(found))
+    #[inline(never)]
+    fn wrong_argument(&self, param: usize, found: &Value) -> Error {
+        let param = &self.member.params[param];
+        let expected = param.expected.map_or_else(|| param.kinds.to_string(), String::from);
+        error!("{} expects {expected} for `{}`, but found {}", self.member.name(), param.name(), Described(found))
+    }
+
+    /// A member is found by its receiver's kind, so this is for an int that is too large.
+    #[cold]
+    #[inline(never)]
+    fn wrong_receiver(&self, found: &Value) -> Error {
+        error!("{} expects an int of up to 64 bits, but found {}", self.member.name(), Described(found))
     }
 }
 
@@ -196,7 +217,8 @@ pub trait Receiver<'a>: Sized {
 impl<'a, T: FromValue<'a>> Receiver<'a> for T {
     #[inline(always)]
     fn receive(receiver: &'a mut Value, arguments: &Arguments) -> Result<Self> {
-        T::expect(receiver, arguments.member.name())
+        let receiver = &*receiver;
+        T::from_value(receiver).ok_or_else(|| arguments.wrong_receiver(receiver))
     }
 }
 
@@ -207,10 +229,7 @@ macro_rules! mutable_receivers {
 
             #[inline(always)]
             fn receive(receiver: &'a mut Value, _: &Arguments) -> Result<Self> {
-                match receiver.cast_mut() {
-                    Some(receiver) => Ok(receiver),
-                    None => fail!("expected {}", <$type as Typed>::KIND.name()),
-                }
+                Ok(receiver.cast_mut().expect("a member is found by its receiver's kind"))
             }
         }
     )*};
@@ -221,63 +240,54 @@ mutable_receivers!(Array, Hash);
 pub trait Parameter<'a>: Sized {
     const ROLE: Role;
     const KINDS: Kinds = Kinds::ANY;
+    /// See `FromValue::EXPECTED`.
+    const EXPECTED: Option<&'static str> = None;
 
-    /// The number of arguments and the presence of a block have been checked.
-    fn take(arguments: &mut Arguments<'a>, name: &'static str) -> Result<Self>;
+    fn take(arguments: &Arguments<'a>, taken: &mut Taken) -> Result<Self>;
 }
 
-impl<'a, T: FromValue<'a>> Parameter<'a> for T {
-    const ROLE: Role = Role::Required;
-    const KINDS: Kinds = <T as FromValue>::KINDS;
-
-    #[inline(always)]
-    fn take(arguments: &mut Arguments<'a>, name: &'static str) -> Result<Self> {
-        let value = arguments.next().expect("the arity was checked");
-        arguments.convert(value, name)
-    }
-}
-
-impl<'a, T: FromValue<'a>> Parameter<'a> for Option<T> {
-    const ROLE: Role = Role::Optional;
-    const KINDS: Kinds = <T as FromValue>::KINDS;
-
-    #[inline(always)]
-    fn take(arguments: &mut Arguments<'a>, name: &'static str) -> Result<Self> {
-        arguments.next().map(|value| arguments.convert(value, name)).transpose()
-    }
-}
-
-impl<'a, T: FromValue<'a>> Parameter<'a> for Keyword<T> {
-    const ROLE: Role = Role::Keyword;
-    const KINDS: Kinds = <T as FromValue>::KINDS;
-
-    #[inline]
-    fn take(arguments: &mut Arguments<'a>, name: &'static str) -> Result<Self> {
-        let given = arguments.keywords.and_then(|keywords| keyword_named(keywords, name));
-        given.map(|value| arguments.convert(value, name)).transpose().map(Keyword)
-    }
-}
-
-fn keyword_named<'a>(keywords: &'a Hash, identifier: &str) -> Option<&'a Value> {
-    keywords.iter().find(|(key, _)| key.as_bytes() == spelling(identifier).as_bytes()).map(|(_, value)| value)
-}
-
-macro_rules! parameter {
-    ($type:ty: $role:expr, |$arguments:ident| $taken:expr) => {
-        impl<'a> Parameter<'a> for $type {
+macro_rules! converted_parameter {
+    ($type:ty: $role:expr, |$arguments:ident, $taken:ident| $converted:expr) => {
+        impl<'a, T: FromValue<'a>> Parameter<'a> for $type {
             const ROLE: Role = $role;
+            const KINDS: Kinds = <T as FromValue>::KINDS;
+            const EXPECTED: Option<&'static str> = <T as FromValue>::EXPECTED;
 
             #[inline(always)]
-            fn take($arguments: &mut Arguments<'a>, _: &'static str) -> Result<Self> {
-                Ok($taken)
+            fn take($arguments: &Arguments<'a>, $taken: &mut Taken) -> Result<Self> {
+                $converted
             }
         }
     };
 }
 
-parameter!(&'a [Value]: Role::Rest, |arguments| std::mem::take(&mut arguments.positional));
-parameter!(Rest: Role::Rest, |arguments| Rest(Array::from_slice(std::mem::take(&mut arguments.positional))?));
-parameter!(Block: Role::Block(BlockUse::Required), |arguments| arguments.block.expect("the block was checked"));
+converted_parameter!(T: Role::Required, |arguments, taken| arguments.convert(arguments.next(taken).unwrap(), taken));
+converted_parameter!(Option<T>: Role::Optional, |arguments, taken| match arguments.next(taken) {
+    Some(value) => arguments.convert(value, taken).map(Some),
+    None => Ok(None),
+});
+converted_parameter!(Keyword<T>: Role::Keyword, |arguments, taken| match arguments.keyword(taken.params) {
+    Some(value) => arguments.convert(value, taken).map(Some).map(Keyword),
+    None => Ok(Keyword(None)),
+});
+
+macro_rules! parameter {
+    ($type:ty: $role:expr, |$arguments:ident $(, $taken:ident)?| $value:expr) => {
+        impl<'a> Parameter<'a> for $type {
+            const ROLE: Role = $role;
+
+            #[inline(always)]
+            fn take($arguments: &Arguments<'a>, _taken: &mut Taken) -> Result<Self> {
+                $(let $taken = _taken;)?
+                Ok($value)
+            }
+        }
+    };
+}
+
+parameter!(&'a [Value]: Role::Rest, |arguments, taken| arguments.positional.get(taken.positional..).unwrap_or_default());
+parameter!(Rest: Role::Rest, |arguments, taken| Rest(Array::from_slice(Parameter::take(arguments, taken)?)?));
+parameter!(Block: Role::Block(BlockUse::Required), |arguments| arguments.block.unwrap());
 parameter!(Option<Block>: Role::Block(BlockUse::Optional), |arguments| arguments.block);
 parameter!(NoBlock: Role::Block(BlockUse::Refused), |_arguments| NoBlock);
 parameter!(&'a Cx: Role::Context, |arguments| arguments.cx);

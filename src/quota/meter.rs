@@ -185,7 +185,7 @@ pub fn unmetered<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Pays for work that is about to be done.
-#[inline]
+#[inline(never)]
 pub fn charge(steps: u64) -> Result<(), Halt> {
     CURRENT.with(|meter| {
         meter.fuel.set(meter.fuel.get() - steps.min(MOST_STEPS as u64 + 1) as i64);

@@ -51,7 +51,7 @@ impl Header {
 pub(super) unsafe fn destroy(header: *mut Header) {
     // SAFETY: the caller has the last reference.
     unsafe {
-        ptr::slice_from_raw_parts_mut((*header).items, (*header).length as usize).drop_in_place();
+        heap::drop_values((*header).items, (*header).length as usize);
         heap::free(header, Header::allocated_size(header));
     }
 }

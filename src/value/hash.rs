@@ -1,7 +1,7 @@
 //! Hashes: string keys in insertion order. The values follow the header, one for each slot of the keys.
 
 use std::cell::Cell;
-use std::{ptr, slice};
+use std::slice;
 
 use super::array::FORGETFUL;
 use super::keys::Keys;
@@ -37,7 +37,7 @@ pub(super) unsafe fn destroy(header: *mut Header) {
     // SAFETY: the caller has the last reference.
     unsafe {
         let size = Header::size((*header).capacity) as usize;
-        ptr::slice_from_raw_parts_mut(Header::values(header), (*header).used as usize).drop_in_place();
+        heap::drop_values(Header::values(header), (*header).used as usize);
         header.drop_in_place();
         heap::free(header, size);
     }
@@ -207,7 +207,10 @@ impl Hash {
 
     fn insert_value(&mut self, key: Str, value: Value) -> Result<()> {
         match self.slot_of(&key) {
-            Some(slot) => *self.slot_mut(slot)? = value,
+            Some(slot) => {
+                self.slot_mut(slot)?.assign(value);
+                Value::from(key).discard();
+            }
             None => self.add(key, value)?,
         }
         Ok(())

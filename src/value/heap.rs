@@ -123,6 +123,17 @@ pub(super) unsafe fn free<T>(object: *mut T, size: usize) {
     unsafe { allocator::dealloc(object.cast(), layout(size)) }
 }
 
+/// # Safety
+///
+/// There are that many values, and they are not used again.
+#[inline(always)]
+pub(super) unsafe fn drop_values(first: *mut Value, count: usize) {
+    for position in 0..count {
+        // SAFETY: the caller's promise.
+        unsafe { first.add(position).read() }.discard();
+    }
+}
+
 #[cold]
 fn out_of_memory(reserved: usize) -> Error {
     quota::refund(reserved);

@@ -37,7 +37,7 @@ pub(super) unsafe fn destroy(header: *mut Header) {
         ((*previous).next, (*next).previous) = (next, previous);
         let class: &Class = &(*header).class;
         let slots = class.fields.len();
-        ptr::slice_from_raw_parts_mut(header.add(1).cast::<Value>(), slots).drop_in_place();
+        heap::drop_values(header.add(1).cast(), slots);
         header.drop_in_place();
         heap::free(header, Header::size(slots));
     }

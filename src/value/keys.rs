@@ -3,7 +3,7 @@
 //! A key's position is its *slot*. Deleting leaves a gap, so that later keys keep theirs. Beyond a few keys, an
 //! open-addressed table of slots follows them.
 
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 use std::slice;
 
 use super::*;
@@ -155,7 +155,7 @@ impl Drop for Keys {
             let &Header { used, capacity, buckets, .. } = keys.header();
             // SAFETY: this was the last handle.
             unsafe {
-                ptr::slice_from_raw_parts_mut(keys.first_slot(), used as usize).drop_in_place();
+                heap::drop_values(keys.first_slot(), used as usize);
                 heap::free(keys.0.as_ptr(), Keys::size(capacity.into(), buckets.into()) as usize);
             }
         }

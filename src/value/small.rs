@@ -6,8 +6,9 @@ use super::word::SHORT_STRING;
 use super::{Instance, Value};
 
 impl Value {
+    /// Small ints are in the order of these.
     #[inline(always)]
-    fn tagged(&self) -> i64 {
+    pub fn tagged(&self) -> i64 {
         self.bits() as i64
     }
 
@@ -15,7 +16,7 @@ impl Value {
     pub fn add_ints(&self, other: &Value) -> Option<Value> {
         let (a, b) = (self.tagged(), other.tagged());
         let sum = a.wrapping_add(b).wrapping_sub(1);
-        ((a ^ sum) & (b ^ sum) >= 0).then(|| Value::from_bits(sum as u64 | 1))
+        ((a ^ sum) & (b ^ sum) >= 0).then(|| Value::from_bits(sum as u64))
     }
 
     #[inline(always)]
@@ -58,6 +59,13 @@ impl Value {
         self.tagged() < other.tagged()
     }
 
+    /// The sum with a step that is above zero.
+    #[inline(always)]
+    pub fn stepped_up(&self, step: u32) -> Option<Value> {
+        let sum = self.tagged().wrapping_add(i64::from(step) << 1);
+        (sum > self.tagged()).then(|| Value::from_bits(sum as u64))
+    }
+
     /// The next int, for a counter that is known to be below some small int.
     #[inline(always)]
     pub fn next_int(&self) -> Value {
@@ -66,17 +74,19 @@ impl Value {
 
     #[inline(always)]
     pub fn are_small_floats(&self, other: &Value) -> bool {
-        ((self.bits() as u32 ^ 0b10) | (other.bits() as u32 ^ 0b10)) & 0b11 == 0
+        ((self.bits() as u32).wrapping_sub(0b10) | (other.bits() as u32).wrapping_sub(0b10)) & 0b11 == 0
     }
 
-    /// A small float, or an int that a float holds exactly.
+    /// Whether this is a small float, or an int that a float holds exactly.
     #[inline(always)]
-    pub fn as_exact_float(&self) -> Option<f64> {
-        if self.is_small_float() {
-            return Some(self.small_float());
-        }
-        let narrow = self.small_int() as i32;
-        if self.is_small_int() && i64::from(narrow) == self.small_int() { Some(narrow.into()) } else { None }
+    pub fn is_exact_float(&self) -> bool {
+        self.is_small_float() || (self.is_small_int() && i64::from(self.small_int() as i32) == self.small_int())
+    }
+
+    /// The float of a word that `is_exact_float`.
+    #[inline(always)]
+    pub fn exact_float(&self) -> f64 {
+        if self.is_small_int() { (self.small_int() as i32).into() } else { self.small_float() }
     }
 
     /// `<`, for numbers other than NaN and for short strings.
@@ -84,8 +94,15 @@ impl Value {
     pub fn is_plainly_less(&self, other: &Value) -> Option<bool> {
         if self.are_small_ints(other) {
             Some(self.is_less_int(other))
-        } else if let (Some(a), Some(b)) = (self.as_exact_float(), other.as_exact_float()) {
-            if a < b { Some(true) } else if a >= b { Some(false) } else { None }
+        } else if self.is_exact_float() && other.is_exact_float() {
+            let (a, b) = (self.exact_float(), other.exact_float());
+            if a < b {
+                Some(true)
+            } else if a >= b {
+                Some(false)
+            } else {
+                None
+            }
         } else if self.is_short(SHORT_STRING) && other.is_short(SHORT_STRING) {
             // The first byte that differs decides. Unused bytes are zero, and if none differs the tag has the length.
             let (a, b) = (self.bits().rotate_right(8), other.bits().rotate_right(8));

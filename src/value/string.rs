@@ -102,9 +102,13 @@ impl Str {
         Self(Value::from_bits(bits | (bytes.len() as u64) << 5 | SHORT_STRING as u64))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new(bytes: impl AsRef<[u8]>) -> Result<Self> {
-        let bytes = bytes.as_ref();
+        Self::from_bytes(bytes.as_ref())
+    }
+
+    #[inline(never)]
+    fn from_bytes(bytes: &[u8]) -> Result<Self> {
         if bytes.len() <= LONGEST_SHORT { Ok(Self::packed(bytes)) } else { Self::joined(bytes, &[]) }
     }
 
@@ -152,7 +156,16 @@ impl Str {
 
     /// The bytes in `range`, which must lie within the string. The whole string is shared, and a part copied.
     pub fn slice(&self, range: std::ops::Range<usize>) -> Result<Self> {
-        if range.len() == self.len() { Ok(self.clone()) } else { Self::new(&self[range]) }
+        let (bytes, length) = (self.as_bytes(), range.len());
+        match bytes[range.start..].first_chunk() {
+            _ if length == bytes.len() => Ok(self.clone()),
+            // One read and a mask: a loop would mispredict its end.
+            Some(word) if length <= LONGEST_SHORT => {
+                let wanted = u64::from_le_bytes(*word) & !(u64::MAX << (8 * length));
+                Ok(Self(Value::from_bits(wanted << 8 | (length as u64) << 5 | u64::from(SHORT_STRING))))
+            }
+            _ => Self::new(&bytes[range]),
+        }
     }
 
     pub fn to_symbol(&self) -> Symbol {
@@ -243,7 +256,7 @@ impl Str {
     }
 
     /// A hash of the bytes, keyed by the seed.
-    #[inline]
+    #[inline(always)]
     pub fn hash_code(&self) -> u32 {
         match self.header() {
             None => {
@@ -256,6 +269,7 @@ impl Str {
         }
     }
 
+    #[inline(never)]
     fn hash_bytes(&self, header: &Header) -> u32 {
         let mut hasher = foldhash::fast::FixedState::with_seed(SEED.get()).build_hasher();
         hasher.write(self);

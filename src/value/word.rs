@@ -99,11 +99,26 @@ impl Value {
     pub fn drop_unless_last(self) -> Option<Unreferenced> {
         let value = std::mem::ManuallyDrop::new(self);
         // SAFETY: see `owners`. The word is not used again.
-        let is_last = value.is_object() && unsafe {
-            *value.object::<u32>() -= 1;
-            *value.object::<u32>() == 0
-        };
+        let is_last = value.is_object()
+            && unsafe {
+                *value.object::<u32>() -= 1;
+                *value.object::<u32>() == 0
+            };
         if is_last { Some(Unreferenced(value.0)) } else { None }
+    }
+
+    /// `drop`, for code that is hot enough to do it in line.
+    #[inline(always)]
+    pub fn discard(self) {
+        if let Some(last) = self.drop_unless_last() {
+            last.destroy();
+        }
+    }
+
+    /// Assignment, likewise.
+    #[inline(always)]
+    pub fn assign(&mut self, value: Value) {
+        std::mem::replace(self, value).discard();
     }
 
     /// Whether the two words are the same: one object, or one small value.
@@ -297,6 +312,7 @@ impl Value {
     }
 
     /// The value in a form that can be matched on.
+    #[inline]
     pub fn view(&self) -> View<'_> {
         // SAFETY: each cast is to the one type that has this kind.
         unsafe {

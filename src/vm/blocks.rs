@@ -23,7 +23,7 @@ impl Vm {
                 Some(items) if count == 1 && params.count > 1 => {
                     self.stack.row(params).iter_mut().zip(items.iter()).for_each(|(param, item)| *param = item.clone());
                 }
-                _ if position < params.count.into() => self.stack[params.first.plus(position as u16)] = value,
+                _ if position < params.count.into() => self.stack[params.first.plus(position as u16)].assign(value),
                 _ => {}
             }
         }

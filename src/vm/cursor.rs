@@ -6,6 +6,8 @@
 #![allow(unsafe_code)]
 #![expect(unsafe_op_in_unsafe_fn, reason = "one contract covers every method: see `Cursor`")]
 
+use std::mem::ManuallyDrop;
+
 use super::Vm;
 use super::stack::Frame;
 use crate::bytecode::*;
@@ -58,7 +60,15 @@ impl<'v> Cursor<'v> {
     /// The operand's value: moved out if it is taken, and otherwise copied.
     #[inline(always)]
     pub unsafe fn fetch(&mut self, register: Reg, take: bool) -> Value {
-        if self.get(register).is_object() && take { (*self.slot(register)).take() } else { self.get(register).clone() }
+        let word = ManuallyDrop::new(self.slot(register).read());
+        if word.is_object() {
+            if take {
+                self.slot(register).write_volatile(Value::NIL);
+            } else {
+                std::mem::forget(Value::clone(&word));
+            }
+        }
+        ManuallyDrop::into_inner(word)
     }
 
     #[inline(always)]
@@ -79,10 +89,10 @@ impl<'v> Cursor<'v> {
     /// Stores a small value, unless there is none or the register holds an object.
     #[inline(always)]
     pub unsafe fn try_set(&mut self, register: Reg, small: Option<Value>) -> bool {
-        let small = std::mem::ManuallyDrop::new(small);
+        let small = ManuallyDrop::new(small);
         let fits = small.is_some() && !self.get(register).is_object();
         if fits {
-            self.slot(register).write(std::mem::ManuallyDrop::into_inner(small).unwrap_unchecked());
+            self.slot(register).write(ManuallyDrop::into_inner(small).unwrap_unchecked());
         }
         fits
     }
@@ -117,7 +127,8 @@ impl<'v> Cursor<'v> {
     #[inline(always)]
     pub unsafe fn spread(&mut self, items: &[Value], into: Regs) {
         for position in 0..into.count {
-            let item = if usize::from(position) < items.len() { items[usize::from(position)].clone() } else { Value::NIL };
+            let item =
+                if usize::from(position) < items.len() { items[usize::from(position)].clone() } else { Value::NIL };
             self.set(into.first.plus(position), item);
         }
     }
@@ -142,7 +153,8 @@ impl<'v> Cursor<'v> {
     #[inline(always)]
     pub unsafe fn room_for(&self, entry: *const Op) -> Option<*mut Value> {
         let (stack, (_, _, size, _)) = (&self.vm.stack, header(entry));
-        let has_room = stack.top.wrapping_add(size.into()) <= stack.registers_end && stack.frame_top != stack.frame_limit;
+        let has_room =
+            stack.top.wrapping_add(size.into()) <= stack.registers_end && stack.frame_top != stack.frame_limit;
         if has_room { Some(stack.top) } else { None }
     }
 

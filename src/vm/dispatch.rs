@@ -4,6 +4,8 @@
 
 #![allow(unsafe_code)]
 
+use std::mem::ManuallyDrop;
+
 use super::cursor::{Cursor, header};
 use super::stack::Frame;
 use super::{Progress, Vm};
@@ -26,9 +28,10 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     continue 'run;
                 }};
             }
+            // The volatile read keeps this a branch, which the processor predicts. A `select` would make it wait.
             macro_rules! branch {
-                ($taken:expr, $to:expr) => {
-                    if $taken { go!($to.0) } else { go!(1) }
+                ($taken:expr, $to:expr $(, $otherwise:literal)?) => {
+                    if $taken { go!(std::ptr::from_ref::<Jump>($to).read_volatile().0) } else { go!(1 $(* $otherwise)?) }
                 };
             }
             // Ends an arm that has moved into code that costs `steps`.
@@ -44,6 +47,16 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                 ($to:expr, $steps:expr) => {{
                     at.pc = at.pc.offset($to.0 as isize);
                     pay!($steps.into())
+                }};
+            }
+            macro_rules! loop_if {
+                ($a:expr, $relation:tt, $b:expr, $to:expr, $steps:expr) => {{
+                    if $a.tagged() $relation $b.tagged() {
+                        if afresh($a).are_small_ints($b) {
+                            repeat!($to, $steps);
+                        }
+                    }
+                    go!(1)
                 }};
             }
             // Hands over to a method of the VM, which works through `vm.stack`.
@@ -74,28 +87,35 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                         if at.try_set($dst, a.$ints(b)) {
                             go!(1);
                         }
-                    } $(else if a.are_small_floats(b) {
-                        if at.try_set($dst, Value::try_small_float(a.small_float() $operator b.small_float())) {
+                    } $(else {
+                        let result = if a.are_small_floats(b) {
+                            a.small_float() $operator b.small_float()
+                        } else {
+                            std::hint::cold_path();
+                            let (a, b) = (afresh(a), afresh(b));
+                            if !(a.is_exact_float() && b.is_exact_float()) { outside!(execute(op)); } a.exact_float() $operator b.exact_float()
+                        };
+                        if at.try_set($dst, Value::try_small_float(result)) {
                             go!(1);
                         }
-                    } else if let (Some(a), Some(b)) = (a.as_exact_float(), b.as_exact_float())
-                        && at.try_set($dst, Value::try_small_float(a $operator b))
-                    {
-                        go!(1);
                     })?
                 }};
             }
             macro_rules! order {
                 ($a:expr, $b:expr, $to:expr, if_less: $outcome:literal) => {
-                    if let Some(is_less) = $a.is_plainly_less($b) {
+                    if $a.are_small_ints($b) {
+                        branch!($a.is_less_int($b) == $outcome, $to);
+                    } else if let Some(is_less) = afresh($a).is_plainly_less(&afresh($b)) {
                         branch!(is_less == $outcome, $to);
                     }
                 };
             }
-            // `$taken` is the operands that could be objects in need of release.
+
             macro_rules! equality {
                 ($a:expr, $b:expr, $mode:expr, $to:expr, if_equal: $outcome:literal $(, $second:expr)?) => {
-                    if let Some(is_equal) = at.get($a).is_plainly_equal($b) {
+                    if at.get($a).are_small_ints($b) || (at.get($a).is_atom() && $b.is_atom()) {
+                        branch!(at.get($a).is($b) == $outcome, $to);
+                    } else if let Some(is_equal) = at.get($a).is_plainly_equal($b) {
                         at.release($a, $mode.takes(0));
                         $(at.release($second, $mode.takes(1));)?
                         branch!(is_equal == $outcome, $to);
@@ -169,9 +189,47 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                 Op::Add { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), add_ints, +),
                 Op::Subtract { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), subtract_ints, -),
                 Op::Multiply { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), multiply_ints, *),
+                Op::MultiplyAdd { dst, a, b, sum, term, signs, .. } => {
+                    let (x, y, term) = (afresh(at.get(a)), afresh(at.get(b)), at.get(term));
+                    if x.are_small_floats(&y) {
+                        if term.is_small_float() {
+                            let (product, term) = (x.small_float() * y.small_float(), term.small_float());
+                            let total = if signs == Signs::Both {
+                                product + term
+                            } else if signs == Signs::MinusTerm {
+                                product - term
+                            } else {
+                                term - product
+                            };
+                            if at.try_set(sum, Value::try_small_float(total)) {
+                                go!(2);
+                            }
+                        }
+                    } else if signs == Signs::Both
+                        && x.are_small_ints(&y)
+                        && term.is_small_int()
+                        && let Some(product) = x.multiply_ints(&y).map(ManuallyDrop::new)
+                        && at.try_set(sum, product.add_ints(term))
+                    {
+                        go!(2);
+                    }
+                    arithmetic!(dst, a, at.get(b), multiply_ints, *)
+                }
                 Op::Divide { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), divide_ints, /),
                 Op::Modulo { dst, a, b, .. } => arithmetic!(dst, a, at.get(b), modulo_ints),
                 Op::AddConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, add_ints, +),
+                Op::Increment { a, step, .. } => {
+                    if at.get(a).is_small_int()
+                        && let Some(sum) = at.get(a).stepped_up(step)
+                    {
+                        at.slot(a).write(sum);
+                        at.pc = at.pc.add(1);
+                        if let Op::LoopIfLess { a, b, to, steps } = *at.pc {
+                            loop_if!(at.get(a), <, at.get(b), to, steps);
+                        }
+                        continue;
+                    }
+                }
                 Op::SubtractConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, subtract_ints, -),
                 Op::MultiplyConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, multiply_ints, *),
                 Op::DivideConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, divide_ints, /),
@@ -182,57 +240,50 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                         give!(truth.into(), dst, a, mode, 1);
                     }
                 }
-                Op::Unary { mode, dst, src, op: UnaryOp::Not } => give!((!at.get(src).is_truthy()).into(), dst, src, mode, 1),
+                Op::Unary { mode, dst, src, op: UnaryOp::Not } => {
+                    give!((!at.get(src).is_truthy()).into(), dst, src, mode, 1)
+                }
 
                 Op::Jump { to } => go!(to.0),
                 Op::Loop { to, steps } => repeat!(to, steps),
-                Op::LoopIfLess { a, b, to, steps } => {
-                    if at.get(a).are_small_ints(at.get(b)) && at.get(a).is_less_int(at.get(b)) {
-                        repeat!(to, steps);
-                    }
-                    go!(1);
-                }
-                Op::LoopIfAtMost { a, b, to, steps } => {
-                    if at.get(a).are_small_ints(at.get(b)) && !at.get(b).is_less_int(at.get(a)) {
-                        repeat!(to, steps);
-                    }
-                    go!(1);
-                }
+                Op::LoopIfLess { a, b, to, steps } => loop_if!(at.get(a), <, at.get(b), to, steps),
+                Op::LoopIfAtMost { a, b, to, steps } => loop_if!(at.get(a), <=, at.get(b), to, steps),
                 Op::LoopIfBelow { a, limit, to, steps } => {
-                    if at.get(a).is_small_int() && at.get(a).small_int() < limit.into() {
-                        repeat!(to, steps);
-                    }
-                    go!(1);
+                    loop_if!(at.get(a), <, &Value::small(limit.into()), to, steps)
                 }
                 Op::LoopIfAbove { a, limit, to, steps } => {
-                    if at.get(a).is_small_int() && at.get(a).small_int() > limit.into() {
-                        repeat!(to, steps);
-                    }
-                    go!(1);
+                    loop_if!(at.get(a), >, &Value::small(limit.into()), to, steps)
                 }
-                Op::JumpIfTruthy { mode, src, to } => {
+                Op::JumpIfTruthy { mode, src, ref to } => {
                     let is_truthy = at.get(src).is_truthy();
                     at.release(src, mode.takes(0));
                     branch!(is_truthy, to);
                 }
-                Op::JumpIfFalsy { mode, src, to } => {
+                Op::JumpIfFalsy { mode, src, ref to } => {
                     let is_truthy = at.get(src).is_truthy();
                     at.release(src, mode.takes(0));
                     branch!(!is_truthy, to);
                 }
-                Op::JumpIfNil { src, to } => branch!(at.get(src).is_nil(), to),
-                Op::JumpIfGiven { src, to } => branch!(!at.get(src).is_unset(), to),
-                Op::JumpIfLess { a, b, to, .. } => order!(at.get(a), at.get(b), to, if_less: true),
-                Op::JumpIfAtMost { a, b, to, .. } => order!(at.get(b), at.get(a), to, if_less: false),
-                Op::JumpIfLessConst { a, to, ref b, .. } => order!(at.get(a), b, to, if_less: true),
-                Op::JumpIfAtMostConst { a, to, ref b, .. } => order!(b, at.get(a), to, if_less: false),
-                Op::JumpIfGreaterConst { a, to, ref b, .. } => order!(b, at.get(a), to, if_less: true),
-                Op::JumpIfAtLeastConst { a, to, ref b, .. } => order!(at.get(a), b, to, if_less: false),
-                Op::JumpIfEqual { mode, a, b, to } => equality!(a, at.get(b), mode, to, if_equal: true, b),
-                Op::JumpIfUnequal { mode, a, b, to } => equality!(a, at.get(b), mode, to, if_equal: false, b),
-                Op::JumpIfEqualConst { mode, a, to, ref b } => equality!(a, b, mode, to, if_equal: true),
-                Op::JumpIfUnequalConst { mode, a, to, ref b } => equality!(a, b, mode, to, if_equal: false),
-                Op::TryJumpOnNil { mode, src, to } => {
+                Op::JumpIfNil { src, ref to } => branch!(at.get(src).is_nil(), to),
+                Op::JumpIfGiven { src, ref to } => branch!(!at.get(src).is_unset(), to),
+                Op::JumpIfLess { a, b, ref to, .. } => order!(at.get(a), at.get(b), to, if_less: true),
+                Op::JumpIfAtMost { a, b, ref to, .. } => order!(at.get(b), at.get(a), to, if_less: false),
+                Op::JumpIfLessConst { a, ref to, ref b, .. } => order!(at.get(a), b, to, if_less: true),
+                Op::JumpIfAtMostConst { a, ref to, ref b, .. } => order!(b, at.get(a), to, if_less: false),
+                Op::JumpIfGreaterConst { a, ref to, ref b, .. } => order!(b, at.get(a), to, if_less: true),
+                Op::JumpIfAtLeastConst { a, ref to, ref b, .. } => order!(at.get(a), b, to, if_less: false),
+                Op::JumpIfEqual { mode, a, b, ref to } => equality!(a, at.get(b), mode, to, if_equal: true, b),
+                Op::JumpIfUnequal { mode, a, b, ref to } => equality!(a, at.get(b), mode, to, if_equal: false, b),
+                Op::JumpIfEqualConst { mode, a, ref to, ref b } => equality!(a, b, mode, to, if_equal: true),
+                Op::JumpIfUnequalConst { mode, a, ref to, ref b } => equality!(a, b, mode, to, if_equal: false),
+                Op::TryJumpOnRemainder { mode, a, divisor, remainder, ref to } => {
+                    let dividend = at.get(a).small_int();
+                    if at.get(a).is_small_int() && dividend >> 32 == 0 && divisor != 0 {
+                        branch!((dividend as u32 % divisor == remainder) == mode.jumps_on(), to, 3);
+                    }
+                    go!(1);
+                }
+                Op::TryJumpOnNil { mode, src, ref to } => {
                     let is_nil = at.get(src).is_nil();
                     if at.get(src).is_object() {
                         let may_define_it = match at.get(src).cast::<Instance>() {
@@ -244,7 +295,7 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                         }
                         at.release(src, mode.takes(0));
                     }
-                    if is_nil == mode.jumps_on() { go!(to.0) } else { go!(3) }
+                    branch!(is_nil == mode.jumps_on(), to, 3);
                 }
 
                 Op::MakeArray { dst, items } => outside!(make_array(dst, items)),
@@ -352,7 +403,9 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                                 at.move_row(args, site.shape.count, params.add(1));
                             });
                         }
-                        (Cached::Getter { class_id, field, certain }, Some(instance)) if class_id == instance.class_id() => {
+                        (Cached::Getter { class_id, field, certain }, Some(instance))
+                            if class_id == instance.class_id() =>
+                        {
                             let content = &*instance.slot(field.0 as usize);
                             if certain.contains(content.kind()) {
                                 let value = or_nil(content);
@@ -379,7 +432,13 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                             }
                         }
                         (Cached::PlainBuiltin { kinds, member }, _) if kinds.contains(at.get(receiver).kind()) => {
-                            outside!(call_plain_builtin(member, mode, dst, receiver, Regs { first: args, count: site.shape.count }));
+                            outside!(call_plain_builtin(
+                                member,
+                                mode,
+                                dst,
+                                receiver,
+                                Regs { first: args, count: site.shape.count }
+                            ));
                         }
                         _ => {}
                     }
@@ -467,7 +526,9 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     let (result, gathered) = (at.get(src), at.slot(state.gathered()));
                     let is_mapping = mode.is_walking(Walk::Map);
                     if mode.is_walking(Walk::Sum) {
-                        if !((*gathered).are_small_ints(result) && at.try_set(state.gathered(), (*gathered).add_ints(result))) {
+                        if !((*gathered).are_small_ints(result)
+                            && at.try_set(state.gathered(), (*gathered).add_ints(result)))
+                        {
                             at.park(1);
                             at.vm.add_to_sum(mode, state, src)?;
                             at.unpark();
@@ -510,6 +571,13 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
     }
     vm.progress = Some(Progress::Paused);
     Ok(())
+}
+
+/// Reads a word again, so that the work of a rare case is not hoisted into the common one.
+#[inline(always)]
+fn afresh(value: &Value) -> ManuallyDrop<Value> {
+    // SAFETY: the copy is never dropped.
+    ManuallyDrop::new(unsafe { std::ptr::from_ref(value).read_volatile() })
 }
 
 #[inline(always)]

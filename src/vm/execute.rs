@@ -36,8 +36,11 @@ impl Vm {
                 self.add(mode, dst, a, right, place.as_deref())
             }
             Op::AddConst { mode, dst, a, ref b } if !mode.is_swapped() => self.add(mode, dst, a, b.clone(), None),
+            Op::Increment { mode, a, step } => self.add(mode, a, a, Value::small(step.into()), None),
             Op::Subtract { mode, dst, a, b } => self.binary(Subtract, mode, dst.into(), a, b),
-            Op::Multiply { mode, dst, a, b } => self.binary(Multiply, mode, dst.into(), a, b),
+            Op::Multiply { mode, dst, a, b } | Op::MultiplyAdd { mode, dst, a, b, .. } => {
+                self.binary(Multiply, mode, dst.into(), a, b)
+            }
             Op::Divide { mode, dst, a, b } => self.binary(Divide, mode, dst.into(), a, b),
             Op::Modulo { mode, dst, a, b } => self.binary(Modulo, mode, dst.into(), a, b),
             Op::Binary { mode, dst, a, b, op } => self.binary(op, mode, dst.into(), a, b),
@@ -161,8 +164,8 @@ impl Vm {
     #[inline]
     pub(super) fn deliver(&mut self, sink: Sink, value: Value) -> Result<()> {
         match sink.register() {
-            Some(dst) => self.stack[dst] = value,
-            None if sink == Sink::NOWHERE => {}
+            Some(dst) => self.stack[dst].assign(value),
+            None if sink == Sink::NOWHERE => value.discard(),
             None => return self.deliver_elsewhere(sink, value),
         }
         Ok(())
@@ -238,14 +241,15 @@ impl Vm {
 
     #[inline(never)]
     pub(super) fn make_array(&mut self, dst: Reg, items: Regs) -> Result<()> {
-        self.stack[dst] = Array::from_exact(self.stack.row(items).iter_mut().map(Value::take))?.into();
+        let array = Array::from_exact(self.stack.row(items).iter_mut().map(Value::take))?;
+        self.stack[dst].assign(array.into());
         Ok(())
     }
 
     #[inline(never)]
     pub(super) fn make_hash(&mut self, dst: Reg, values: Regs, keys: &Hash) -> Result<()> {
         let hash = keys.with_same_keys(|slot| self.stack[values.first.plus(slot as u16)].take())?;
-        self.stack[dst] = hash.into();
+        self.stack[dst].assign(hash.into());
         Ok(())
     }
 
@@ -321,7 +325,7 @@ impl Vm {
     pub(super) fn check_type(&mut self, value: &mut Value, check: &TypeCheck) -> Result<()> {
         self.conform(value, &check.ty, Origin::Script)?.map_err(|mismatch| {
             let error = error!("{}: {mismatch}", check.subject);
-if check.blames_caller { self.blame_caller(error) } else { error }
+            if check.blames_caller { self.blame_caller(error) } else { error }
         })
     }
 }

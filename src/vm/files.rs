@@ -78,7 +78,9 @@ impl Files {
     pub fn new(compile_module: CompileModule, main_name: Option<Rc<str>>) -> Self {
         Self {
             states: Vec::new(),
-            recent: 0, fetch: None, loads: Vec::new(),
+            recent: 0,
+            fetch: None,
+            loads: Vec::new(),
             input: None,
             files: Rc::default(),
             compile_module,

@@ -34,12 +34,20 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn call_plain_builtin(&mut self, member: &'static Member, mode: Mode, dst: Sink, receiver: Reg, args: Regs) -> Result<()> {
+    pub(super) fn call_plain_builtin(
+        &mut self,
+        member: &'static Member,
+        mode: Mode,
+        dst: Sink,
+        receiver: Reg,
+        args: Regs,
+    ) -> Result<()> {
         let (value, positional) = self.stack.receiver_and_row(receiver, args);
-        let arguments = &mut library::Arguments { member, cx: &self.cx, positional: &*positional, keywords: None, block: None };
+        let arguments =
+            &library::Arguments { member, cx: &self.cx, positional: &*positional, keywords: None, block: None };
         let result = (member.body)(value, arguments)?;
         for argument in positional {
-            *argument = Value::NIL;
+            argument.take().discard();
         }
         self.release(receiver, mode);
         self.complete(result, dst, None)
@@ -164,11 +172,15 @@ impl Vm {
     }
 
     fn responds_to(&mut self, receiver: &Value, name: &Str, all: bool) -> Result<bool> {
-        Ok(match self.find_member(receiver, name, if all { Access::Any } else { Access::Public }).map_err(Error::catch) { Err(failure) if failure.halt().is_some() => return Err(failure.into()),
-            Ok(Some(Target::Value(_))) => receiver.kind() == Kind::Instance && **name == *b"class",
-            Ok(Some(Target::Builtin(member))) => !is_constant_name(member.name()),
-            found => matches!(found, Ok(Some(_))),
-        })
+        Ok(
+            match self.find_member(receiver, name, if all { Access::Any } else { Access::Public }).map_err(Error::catch)
+            {
+                Err(failure) if failure.halt().is_some() => return Err(failure.into()),
+                Ok(Some(Target::Value(_))) => receiver.kind() == Kind::Instance && **name == *b"class",
+                Ok(Some(Target::Builtin(member))) => !is_constant_name(member.name()),
+                found => matches!(found, Ok(Some(_))),
+            },
+        )
     }
 
     /// Makes the call. A builtin that writes is given a receiver of its own.
@@ -347,7 +359,9 @@ fn remember(site: &Site, receiver: &Value, target: &Target) {
         _ if library::yields_to_entry(&site.name) => return,
         (View::Hash(_), Target::Value(_)) => Cached::Entry { hint: 0 },
         (_, Target::Builtin(member)) if needs_the_vm(member) => return,
-        (_, Target::Builtin(member)) if site.calls_plainly(member) => Cached::PlainBuiltin { kinds: Kinds::of(receiver.kind()), member },
+        (_, Target::Builtin(member)) if site.calls_plainly(member) => {
+            Cached::PlainBuiltin { kinds: Kinds::of(receiver.kind()), member }
+        }
         (_, Target::Builtin(member)) => Cached::Builtin { kind: receiver.kind(), member },
         _ => return,
     });

@@ -227,7 +227,8 @@ impl Vm {
     }
 
     /// Ends the run where it stands.
-    pub fn halt(&mut self, halt: Halt) -> Failure { let mut error = Failure::from(halt);
+    pub fn halt(&mut self, halt: Halt) -> Failure {
+        let mut error = Failure::from(halt);
         self.add_trace(&mut error, 0);
         self.abandon();
         error

@@ -99,16 +99,19 @@ impl Vm {
     #[inline(always)]
     pub(super) fn release(&mut self, operand: Reg, mode: Mode) {
         if mode.takes(0) {
-            self.stack[operand] = Value::NIL;
+            self.stack[operand].take().discard();
         }
     }
 
     #[inline(never)]
     pub(super) fn get_index(&mut self, mode: Mode, dst: Reg, a: Reg, b: Reg) -> Result<()> {
         let key = self.stack.fetch(b, mode.takes(1));
-        if let Some(hash) = self.stack[a].cast::<Hash>() && let Some(key) = key.as_key() { let value = hash.get(&key).cloned().unwrap_or_default();
+        if let Some(hash) = self.stack[a].cast::<Hash>()
+            && let Some(key) = key.as_key()
+        {
+            let value = hash.get(&key).cloned().unwrap_or_default();
             self.release(a, mode);
-            self.stack[dst] = value;
+            self.stack[dst].assign(value);
             // A long key has run up a debt.
             return Ok(quota::charge(0)?);
         }

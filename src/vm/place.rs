@@ -11,6 +11,7 @@ use crate::value::*;
 #[inline(always)]
 fn position(container: &Value, key: &Value) -> Option<usize> {
     match container.cast::<Array>() {
+        Some(array) if key.is_small_int() => index::position(key.small_int(), array.len()),
         Some(array) => index::position(Index::from_value(key)?.0, array.len()),
         None => container.cast::<Hash>()?.slot_of(&key.as_key()?),
     }
@@ -82,7 +83,7 @@ impl Vm {
                 && content != copy
                 && (*content).kind() == (*copy).kind()
             {
-                *copy = Value::NIL;
+                (*copy).take().discard();
                 return Ok(&mut *content);
             }
             Ok(&mut *copy)

@@ -29,8 +29,8 @@ impl Vm {
     /// Carries an error to its handler, or ends the run with it.
     #[cold]
     pub(super) fn raise(&mut self, error: Error) {
- let mut error = error.catch();
- loop {
+        let mut error = error.catch();
+        loop {
             self.progress = None;
             self.add_trace(&mut error, 0);
             if error.halt().is_some() || self.stack.is_idle() {

@@ -9,6 +9,7 @@ use crate::library::{Described, arrays, ranges};
 use crate::value::*;
 
 /// A cursor and its end for the array or the ascending range of small ints.
+#[inline(always)]
 fn bounds(source: &Value) -> Option<(i64, i64)> {
     if let Some(array) = source.cast::<Array>() {
         return Some((0, array.len() as i64));
@@ -54,8 +55,10 @@ impl Vm {
         }
         let &Op::Block { params, steps, .. } = self.stack.next() else { unreachable!("a walk has a block") };
         self.stack.skip(1);
-        (self.stack[state.cursor()], self.stack[state.end()]) = (Value::small(first + 1), Value::small(end));
-        (self.stack[state.gathered()], self.stack[params.first]) = (gathered, item);
+        self.stack[state.cursor()].assign(Value::small(first + 1));
+        self.stack[state.end()].assign(Value::small(end));
+        self.stack[state.gathered()].assign(gathered);
+        self.stack[params.first].assign(item);
         if walk == Walk::EachWithIndex {
             self.stack[params.first.plus(1)] = Value::small(0);
         }

@@ -121,7 +121,7 @@ fn display_result(vm: &mut Vm) -> Result<String> {
 }
 
 fn failed(error: Error) -> Failed {
- let error = error.catch();
+    let error = error.catch();
     let line = error.trace.as_ref().map(|trace| trace.frame(0).line);
     Failed { class: error.class.name(), message: error.message.to_string(), line, cause: error.cause }
 }

@@ -25,7 +25,7 @@ impl<'a> Generator<'a> {
             Walk::Forever => 0..=0,
             Walk::EachWithIndex => 2..=2,
             Walk::Times => 0..=1,
- _ => 0..=usize::MAX,
+            _ => 0..=usize::MAX,
         };
         self.options.optimize
             && args.list.is_empty()

@@ -3,6 +3,7 @@
 use super::call::Arguments;
 use super::emit::LATER;
 use super::expression::after;
+use super::operators::positive;
 use super::*;
 use crate::compile::walk::argument_value;
 use crate::syntax::ast::{Arg, Arm, BinaryOp, Body, Link, LinkKind, Node, NodeKind, Operation, UnaryOp, When};
@@ -29,6 +30,19 @@ impl<'a> Generator<'a> {
             NodeKind::Unary(UnaryOp::Not, operand) => self.condition(operand, !outcome, label),
             NodeKind::And(operands) => self.short_circuit(operands, false, outcome, label),
             NodeKind::Or(operands) => self.short_circuit(operands, true, outcome, label),
+            NodeKind::Binary { first, rest: [others @ .., modulo, last] }
+                if (modulo.op, matches!(last.op, Equal | NotEqual)) == (Modulo, true)
+                    && let (Some(divisor), NodeKind::Int(remainder)) =
+                        (positive(&modulo.operand), last.operand.kind)
+                    && let Ok(remainder) = u32::try_from(remainder) =>
+            {
+                let left = self.fold(first, others, modulo);
+                let (mode, a) = (Mode::default().testing(Equal, outcome == (last.op == Equal)), left.src.reg);
+                self.out.emit_to(Op::TryJumpOnRemainder { mode, a, divisor, remainder, to: LATER }, label, node.span);
+                let rest = self.temporary();
+                self.operate(left, Modulo, &modulo.operand, rest, modulo.op_span);
+                self.comparison(Src::taken(rest), last, outcome, label);
+            }
             NodeKind::Binary { first, rest: [others @ .., last] }
                 if matches!(last.op, Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual) =>
             {

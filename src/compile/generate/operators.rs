@@ -10,6 +10,12 @@ pub(super) fn only_appends(operations: &[Operation]) -> bool {
     operations.iter().all(|operation| operation.op == BinaryOp::Append)
 }
 
+/// The value of an int literal that is above zero and fits an instruction.
+pub(super) fn positive(node: &Node) -> Option<u32> {
+    let NodeKind::Int(int) = node.kind else { return None };
+    u32::try_from(int).ok().filter(|int| *int > 0)
+}
+
 /// The left side of an operator.
 pub(super) struct Left {
     pub src: Src,
@@ -104,6 +110,7 @@ impl<'a> Generator<'a> {
         if let Some(b) = self.number_of(right).filter(|_| matches!(op, Add | Subtract | Multiply | Divide | Modulo)) {
             let mode = left.src.mode();
             let op = match op {
+                Add if let Some(step) = positive(right).filter(|_| dst == a) => Op::Increment { mode, a, step },
                 Add => Op::AddConst { mode, dst, a, b },
                 Subtract => Op::SubtractConst { mode, dst, a, b },
                 Multiply => Op::MultiplyConst { mode, dst, a, b },
@@ -114,6 +121,9 @@ impl<'a> Generator<'a> {
         }
         let right = self.operand(right);
         let (mode, b) = (Mode::taking([left.src.take, right.take]), right.reg);
+        if matches!(op, Add | Subtract) {
+            self.fuse_with_product(op == Subtract, dst, left.src, right);
+        }
         let op = match op {
             Add => Op::Add { mode: mode.lending(left.lends), dst, a, b, place: left.place.map(Box::new) },
             Append => Op::Append { mode, dst: dst.into(), target: a, src: b, place: None },
@@ -124,6 +134,19 @@ impl<'a> Generator<'a> {
             _ => Op::Binary { mode, dst, a, b, op },
         };
         self.emit(op, span);
+    }
+
+    /// Has the last instruction also do the sum that is about to follow it, if it multiplies for that sum alone.
+    fn fuse_with_product(&mut self, subtracts: bool, sum: Reg, left: Src, right: Src) {
+        let Some(&Op::Multiply { mode, dst, a, b }) = self.out.code.last() else { return };
+        let is_product = |src: Src| src.reg == dst && src.take && self.is_temporary(dst);
+        let (term, signs) = match (is_product(left), is_product(right)) {
+            (true, false) => (right.reg, Signs::MinusTerm),
+            (false, true) => (left.reg, Signs::MinusProduct),
+            _ => return,
+        };
+        let signs = if subtracts { signs } else { Signs::Both };
+        *self.out.code.last_mut().expect("it was just seen") = Op::MultiplyAdd { mode, dst, a, b, sum, term, signs };
     }
 
     /// Evaluates `first << … << …` as the receiver of another write, which then reaches the same place.

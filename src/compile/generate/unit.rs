@@ -99,9 +99,11 @@ impl<'a> Generator<'a> {
                 id: fresh_id(),
                 name: Str::new(&declared.path)?,
                 is_module: declared.syntax.is_module,
-defines_equality: ["==", "!="].iter().any(|name| declared.methods.get(*name).is_some()),
+                defines_equality: ["==", "!="].iter().any(|name| declared.methods.get(*name).is_some()),
                 defines_nil_test: declared.methods.get("nil?").is_some(),
-program: self.id, index: index as u32, fields,
+                program: self.id,
+                index: index as u32,
+                fields,
                 methods: self.method_table(&declared.methods)?,
                 class_methods: self.method_table(&declared.class_methods)?,
             })?;
@@ -112,16 +114,17 @@ program: self.id, index: index as u32, fields,
     }
 
     fn method_table(&mut self, methods: &'a Methods<'a>) -> Result<Table<Method>> {
-        let mut in_order: Vec<_> = methods.iter().collect();
-        in_order.sort_unstable_by_key(|(name, _)| *name);
+        let mut names: Vec<&'a str> = methods.keys().map(|name| &**name).collect();
+        crate::compile::sort(&mut names);
         let mut table = Table::new()?;
-        for (name, method) in in_order {
+        for name in names {
+            let method = &methods[name];
             let needs_no_arguments = match self.declarations.functions[method.function].code {
                 FunctionCode::Def(def) => !def.params.iter().any(is_required),
                 code => matches!(code, FunctionCode::Getter(_)),
             };
             let method = Method { function: method.function as u32, visibility: method.visibility, needs_no_arguments };
-            table.insert(self.string(&**name), method)?;
+            table.insert(self.string(name), method)?;
         }
         Ok(table)
     }

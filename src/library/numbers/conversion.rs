@@ -32,7 +32,7 @@ members! { CONVERSIONS;
     ///     to_float("1e3") # => 1000.0
     "to_float" fn(_: (), value: &Value, _block: NoBlock) -> f64 {
         let float = match value.cast::<Str>() {
-            Some(text) => trimmed(text)?.parse().ok().filter(|float: &f64| float.is_finite()),
+            Some(text) => crate::library::strings::decimal_float(trimmed(text)?.as_bytes())?,
             None => Number::of(value).map(Number::to_f64),
         };
         match float {

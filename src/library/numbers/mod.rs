@@ -52,9 +52,16 @@ from_value!(Integer<'a>: Kinds::of(Kind::Int), "an int", |value| {
 impl<'a> Number<'a> {
     #[inline]
     pub fn of(value: &'a Value) -> Option<Self> {
-        if value.is_small_int() { Some(Self::Int(value.small_int())) } else { Self::of_other(value) }
+        if value.is_small_int() {
+            Some(Self::Int(value.small_int()))
+        } else if value.is_small_float() {
+            Some(Self::Float(value.small_float()))
+        } else {
+            Self::of_other(value)
+        }
     }
 
+    #[inline(never)]
     fn of_other(value: &'a Value) -> Option<Self> {
         match value.get::<LargeInt>() {
             Some(large) => Some(value.as_i64().map_or(Self::Big(&large.int), Self::Int)),

@@ -156,5 +156,5 @@ fn round_exactly(float: f64, decimals: i32, toward: Toward) -> Result<f64> {
     let mut text = TextBuf::new();
     render::write_text(&mut text, &toward.divide(Number::computed(&numerator), Number::computed(&denominator))?)?;
     write!(text, "e-{decimals}")?;
-    Ok(str::from_utf8(&text).ok().and_then(|text| text.parse().ok()).unwrap_or(float))
+    Ok(crate::syntax::parse_float(&text).unwrap_or(float))
 }

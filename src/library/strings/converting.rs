@@ -100,7 +100,7 @@ pub fn decimal_float(text: &[u8]) -> Result<Option<f64>> {
     let mantissa = text.iter().take_while(|byte| !matches!(byte, b'e' | b'E')).filter(|byte| byte.is_ascii_digit());
     let significant = mantissa.skip_while(|digit| **digit == b'0').count();
     quota::charge_items(1 + text.len() / 8 + if significant > ALWAYS_QUICK { 256 } else { 0 })?;
-    Ok(str::from_utf8(text).ok().and_then(|text| text.parse().ok()).filter(|float: &f64| float.is_finite()))
+    Ok(crate::syntax::parse_float(text).filter(|float| float.is_finite()))
 }
 
 fn trimmed(text: &[u8]) -> Result<&[u8]> {

@@ -148,7 +148,7 @@ fn split(text: &Str, separator: Option<&Str>, limit: i64) -> Result<Array> {
     while fields.len() as i64 + 1 != limit {
         let Some((length, gap)) = next_field(&text[start..], separator)? else { break };
         quota::charge(1)?;
-        fields.push(Str::new(&text[start..start + length])?)?;
+        fields.push(text.slice(start..start + length)?)?;
         start += length + gap;
     }
     fields.push(text.slice(start..text.len())?)?;
@@ -174,9 +174,21 @@ fn next_field(rest: &[u8], separator: Option<&Str>) -> Result<Option<(usize, usi
 /// How many bytes at the start are spaces, or how many are not.
 #[inline(always)]
 fn run_length(bytes: &[u8], of_spaces: bool) -> Result<usize> {
-    let length = bytes.iter().take_while(|byte| is_space(**byte) == of_spaces).count();
+    let mut length = if of_spaces { 0 } else { printable_start(bytes) };
+    while length < bytes.len() && is_space(bytes[length]) == of_spaces {
+        length += 1;
+    }
     if length >= 16 {
         charge_scan(length)?;
     }
     Ok(length)
+}
+
+/// How many of the first eight bytes come before one that could be a space. Most words end there.
+#[inline(always)]
+fn printable_start(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let Some(word) = bytes.first_chunk().map(|word| u64::from_le_bytes(*word)) else { return 0 };
+    let below_printable = word.wrapping_sub(ONES * u64::from(b'!')) & !word & (ONES * 0x80);
+    below_printable.trailing_zeros() as usize / 8
 }

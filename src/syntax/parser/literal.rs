@@ -16,7 +16,7 @@ impl<'a> Parser<'a> {
             text = self.arena.alloc_str(&text.replace('_', ""));
         }
         let kind = if self.at(Kind::Float) {
-            let magnitude: f64 = text.parse().unwrap_or_default();
+            let magnitude = crate::syntax::parse_float(text.as_bytes()).unwrap_or_default();
             NodeKind::Float(if negative { -magnitude } else { magnitude })
         } else {
             let (radix, digits) = lexer::radix_prefix(text.as_bytes()).map_or((10, text), |radix| (radix, &text[2..]));
