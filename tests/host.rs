@@ -15,7 +15,7 @@ act(a.size) + rand(1)";
 /// Each byte of `bytes` changed in several ways, and each prefix.
 fn damaged(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let changed = move |at: usize| {
-        [1, 8, 0x80, !bytes[at]].map(|flip| [&bytes[..at], &[bytes[at] ^ flip], &bytes[at + 1..]].concat())
+        [1, 8, 0x80, (!bytes[at]).max(2)].map(|flip| [&bytes[..at], &[bytes[at] ^ flip], &bytes[at + 1..]].concat())
     };
     (0..bytes.len()).flat_map(move |at| changed(at).into_iter().chain([bytes[..at].to_vec()]))
 }

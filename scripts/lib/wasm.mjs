@@ -16,8 +16,20 @@ export const variants = {
   "test-hooks": { name: "core", folder: "pkg/test-hooks", features: "test-hooks", optimizeFor: "speed" },
 };
 
-/** Leaves out the line and column of each possible panic, which are 4% of the download. The toolchain is pinned. */
-const SMALL_PANICS = { RUSTC_BOOTSTRAP: "1", RUSTFLAGS: "-Zlocation-detail=none" };
+/**
+ * These keep the download small, on the pinned toolchain. The place of each possible panic would add 4% to it, and the
+ * usual inlining 5%, so hot code says `#[inline(always)]`.
+ */
+const SMALL_CODE = {
+  RUSTC_BOOTSTRAP: "1",
+  RUSTFLAGS: "-Zlocation-detail=none -Cllvm-args=-inline-threshold=10 -Cllvm-args=-inlinehint-threshold=125",
+};
+
+/** Inlining a function that has one caller would pull every slow path into the dispatch loop. */
+const OPTIMIZATIONS = {
+  speed: ["--flatten", "--rereloop", "-O2", "-O2", "--one-caller-inline-max-function-size=0", "--reorder-functions-by-name"],
+  size: ["-Oz"],
+};
 
 /**
  * wasm-bindgen keeps its one instance in module variables. Wrapped in a function, each call gets its own, so that an
@@ -57,7 +69,7 @@ export function buildWasm({ name, folder, features, optimizeFor }, mode) {
     ensureRust();
     announce(`Building ${folder}/${name}.wasm (${mode})`);
     const profile = mode === "quick" ? "quick" : "release";
-    const small = optimizeFor === "size";
+    
     const target = [
       "--target-dir",
       targetFolder,
@@ -68,9 +80,9 @@ export function buildWasm({ name, folder, features, optimizeFor }, mode) {
       "--features",
       features,
     ];
-    const rustcFlags = small && mode !== "quick" ? ["--", "-Copt-level=s"] : [];
+    
     // `cargo build` skips link-time optimization for a crate that is also an rlib.
-    run("cargo", ["rustc", "--quiet", "--lib", "--crate-type", "cdylib", ...target, ...rustcFlags], { env: SMALL_PANICS });
+    run("cargo", ["rustc", "--quiet", "--lib", "--crate-type", "cdylib", ...target], { env: mode === "quick" ? {} : SMALL_CODE });
 
     const output = join(targetFolder, WASM_TARGET, profile);
     const bound = join(output, "bound");
@@ -85,6 +97,6 @@ export function buildWasm({ name, folder, features, optimizeFor }, mode) {
 
     const [plain, shipped] = [join(bound, `${name}_bg.wasm`), join(root, folder, `${name}.wasm`)];
     if (mode === "quick") copyFileSync(plain, shipped);
-    else run("wasm-opt", [small ? "-Oz" : "-O2", "--one-caller-inline-max-function-size=0", ...(mode === "profile" ? ["-g"] : []), plain, "-o", shipped]);
+    else run("wasm-opt", [...OPTIMIZATIONS[optimizeFor], ...(mode === "profile" ? ["-g"] : []), plain, "-o", shipped]);
   });
 }

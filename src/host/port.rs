@@ -13,7 +13,7 @@ use super::report;
 use super::wire::{Allowance, Notice, Permission, Writer};
 use crate::library::task::{self, Request};
 use crate::library::{Block, Host, Stream, defer};
-use crate::quota::{self, Halt};
+use crate::quota::{self, Halt, Meter};
 use crate::value::*;
 use crate::{error, fail};
 
@@ -68,6 +68,8 @@ pub struct Port {
     pub out: RefCell<Writer>,
     /// The stream and extent of the last text written to `out`, so that the next write can extend it.
     pub last_write: Cell<Option<(Stream, usize, usize)>>,
+    /// How much of the allowance for `hurry_output` is used, in steps.
+    hurried_until: Cell<u64>,
     pub question: Cell<Question>,
     /// Where the question starts in `out`, while it is there.
     pub question_start: Cell<Option<usize>>,
@@ -92,6 +94,7 @@ impl Port {
             seed: Cell::default(),
             out: RefCell::default(),
             last_write: Cell::default(),
+            hurried_until: Cell::default(),
             question: Cell::default(),
             question_start: Cell::default(),
             journal: RefCell::default(),
@@ -106,6 +109,17 @@ impl Port {
 
     pub fn allowance(&self) -> Allowance {
         Allowance::for_memory_quota(self.policy.borrow().quotas.memory_bytes)
+    }
+
+    /// Pauses to deliver a write, in case a long builtin follows. A run that writes a lot pauses only now and then.
+    fn hurry_output(&self) {
+        const AT_ONCE: u64 = 64;
+        const STEPS_APART: u64 = 10_000;
+        let now = quota::with_meter(Meter::steps) + AT_ONCE * STEPS_APART;
+        if self.hurried_until.get() < now {
+            self.hurried_until.update(|until| until + STEPS_APART);
+            quota::end_slice();
+        }
     }
 
     fn start_question(&self, out: &mut Writer, notice: Notice) {
@@ -271,7 +285,11 @@ impl Host for Port {
             }
         };
         out.extend_text(start, text);
-        self.last_write.set((!self.wishes.get().has(Wishes::WRITES)).then_some((stream, start, out.position())));
+        if self.wishes.get().has(Wishes::WRITES) {
+            self.hurry_output();
+        } else {
+            self.last_write.set(Some((stream, start, out.position())));
+        }
         Ok(())
     }
 

@@ -94,9 +94,10 @@ impl Block {
         const { assert!(N <= MOST_YIELDED) };
         MAILBOX.with(|mailbox| {
             mailbox.yielded_count.set(N);
-            for (slot, argument) in mailbox.yielded.iter().zip(arguments) {
+            let mut arguments = ManuallyDrop::new(arguments);
+            for position in 0..N {
                 // The VM has emptied the slot.
-                std::mem::forget(slot.replace(argument));
+                std::mem::forget(mailbox.yielded[position].replace(arguments[position].take()));
             }
         });
         Reply { awaited: false }

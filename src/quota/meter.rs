@@ -214,6 +214,14 @@ pub fn burn(steps: u32) -> bool {
     })
 }
 
+/// Has the run pause as soon as it can. That costs it nothing.
+pub fn end_slice() {
+    CURRENT.with(|meter| {
+        let unused = meter.fuel.get().max(-1) + 1;
+        [&meter.fuel, &meter.overdraft, &meter.granted].iter().for_each(|count| count.set(count.get() - unused));
+    });
+}
+
 /// Starts a new slice, unless the steps are spent or the watchdog objects.
 pub fn refuel() -> Result<(), Halt> {
     CURRENT.with(|meter| {

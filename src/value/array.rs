@@ -190,9 +190,13 @@ impl Array {
         self.header().owners == 1 && self.header().length < self.header().room
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: impl Into<Value>) -> Result<()> {
-        let item = item.into();
+        self.push_value(item.into())
+    }
+
+    #[inline(never)]
+    fn push_value(&mut self, item: Value) -> Result<()> {
         self.reserve(1)?;
         // SAFETY: just reserved.
         unsafe { self.push_unchecked(item) };

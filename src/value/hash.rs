@@ -129,7 +129,7 @@ impl Hash {
         unsafe { slice::from_raw_parts(Header::values(self.0.object()), self.header().used as usize) }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn slot_of(&self, key: &Str) -> Option<usize> {
         self.header().keys.as_ref()?.find(key)
     }
@@ -161,9 +161,10 @@ impl Hash {
         self.slot_of(key).inspect(|slot| hint.set(*slot as u16))
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn get(&self, key: &Str) -> Option<&Value> {
-        self.slot_of(key).map(|slot| &self.slots()[slot])
+        let slot = self.header().keys.as_ref()?.find(key)?;
+        self.slots().get(slot)
     }
 
     /// As `get`, with a hint. The key must be under 64 bytes: a longer one is charged for only if the hint fails.
@@ -200,7 +201,7 @@ impl Hash {
     }
 
     /// Stores `value`. A key that is already here keeps its position.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, key: Str, value: impl Into<Value>) -> Result<()> {
         self.insert_value(key, value.into())
     }

@@ -79,7 +79,7 @@ impl Keys {
         self.0 == other.0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, key: &Str) -> Option<usize> {
         if key.as_value().is_object() {
             return self.find_long(key);

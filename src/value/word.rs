@@ -306,7 +306,7 @@ impl Value {
     }
 
     /// A string, or a symbol's name: what may be a hash key.
-    #[inline]
+    #[inline(always)]
     pub fn as_key(&self) -> Option<Str> {
         self.cast::<Str>().cloned().or_else(|| self.cast::<Symbol>().map(Symbol::name))
     }

@@ -21,9 +21,21 @@ pub struct Running {
 
 impl Vm {
     /// Delivers a builtin's result, or starts the task that it deferred to.
-    #[inline(always)]
+    #[inline]
     pub(super) fn complete(&mut self, result: Value, sink: Sink, place: Option<&'static Place>) -> Result<()> {
-        if result.is(&Value::DEFERRED) { self.start_task(sink, place) } else { self.deliver(sink, result) }
+        if result.is(&Value::DEFERRED) { self.start_task(sink, place) } else { self.give(result, sink) }
+    }
+
+    /// The end of a builtin is a place to pause: a row of them may have no loop or call between.
+    #[inline(always)]
+    fn give(&mut self, result: Value, sink: Sink) -> Result<()> {
+        match sink.register() {
+            Some(dst) => self.stack[dst].assign(result),
+            None if sink == Sink::NOWHERE => result.discard(),
+            None => return self.deliver(sink, result),
+        }
+        self.pay(0);
+        Ok(())
     }
 
     #[inline(never)]
@@ -88,7 +100,7 @@ impl Vm {
                     }
                     match result.inspect_err(|_| self.end_askers(sink))? {
                         result if sink == Sink::TASK => result,
-                        result => return self.deliver(sink, result),
+                        result => return self.give(result, sink),
                     }
                 }
             };

@@ -106,7 +106,7 @@ test("-check checks and runs nothing", () => {
 });
 
 test("output is unlimited, and none is lost at exit", () => {
-  const { status, stdout } = evaluate('50_000.times { puts "x" * 99 }');
+  const { status, stdout } = evaluate('50_000.times { puts "x" * 99 }; nil');
   assert.deepEqual({ status, length: stdout.length }, { status: 0, length: 5_000_000 });
 });
 

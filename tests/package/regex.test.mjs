@@ -55,7 +55,7 @@ const searches = new Sandbox("xhigh").compile(String.raw`
 def search(pattern, text)
   regex = Regexp.new(pattern)
   { found: regex.match?(text), position: text =~ regex, all: text.scan(regex), marked: text.gsub(regex, "<\\0>") }
-end`);
+end`).script;
 
 // A loop that can consume nothing changes no match, but sends the search down its other, lockstep, path.
 for (const [name, suffix] of Object.entries({ backtracking: "", lockstep: "(?:)*" })) {

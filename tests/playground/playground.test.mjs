@@ -203,10 +203,10 @@ describe("the editor", () => {
 
   test("underlines a mistake, and applies its fix", async (t) => {
     const app = await site.visit(t);
-    await app.write("puts cart\ntrue and false");
+    await app.write("puts cart\n[3, 1].revrse");
     await app.page.locator(".cm-lintRange-error").hover();
     await app.page.locator(".cm-diagnosticAction").click();
-    assert.equal(await app.source(), "puts cart\ntrue && false");
+    assert.equal(await app.source(), "puts cart\n[3, 1].reverse");
     await app.write("{}", app.input);
     await app.sees("#script .cm-lintRange-error", "cart");
   });

@@ -95,7 +95,7 @@ test("bad requests are refused", async () => {
 });
 
 test("the plan sets the limits", async () => {
-  const source = "(1..200_000).sum { |n| n % 3 }";
+  const source = "(1..200_000).map { |n| n % 3 }.sum";
   assert.equal((await (await newTenant("free")).saveAndRun(source)).error.quota, "steps");
   assert.equal((await (await newTenant("pro")).saveAndRun(source)).value, 200_001);
   assert.equal((await send(ADMIN_TOKEN, "POST", "/tenants", '{"plan":"constructor"}')).status, 400);

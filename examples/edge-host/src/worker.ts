@@ -48,9 +48,12 @@ async function run(target: ScriptRequest): Promise<Response> {
   const compiled = sandboxFor(tenant, env.KV).compile(await savedSource(target), compileOptions(name));
   if (!compiled.ok) return reply(statusFor(compiled.error), compiled);
 
-  const running = compiled.script.runAsync({ globals: { input } });
+  const running = compiled.script.runAsync({ globals: { input } }).catch((error) => {
+    // The sandbox refuses JSON that is nested too deeply, or has half a surrogate pair.
+    throw error instanceof TypeError ? new Refusal(400, error.message) : error;
+  });
   // If the client hung up, the platform would freeze the run midway, still holding its place and its memory.
-  context.waitUntil(running);
+  context.waitUntil(Promise.allSettled([running]));
   const outcome = await running;
   return reply(outcome.ok ? 200 : statusFor(outcome.error), outcome);
 }

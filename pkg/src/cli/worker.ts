@@ -56,7 +56,7 @@ const listings = {
   ":functions": () =>
     session
       .functions()
-      .map(({ name, signature }) => `${name}${signature}\n`)
+      .map(({ signature }) => `${signature}\n`)
       .join("") || "No functions yet.\n",
   ":last_error": () => lastError ?? "No errors yet.\n",
 };

@@ -1,7 +1,8 @@
 //! Pike's search: every path through the pattern advances together, a character at a time, in order of preference.
 //! Its time is linear in the text whatever the pattern, and its memory does not depend on the text at all.
 
-use super::program::{Op, Pc, Program, holds};
+use super::automaton::{Op, Pc};
+use super::program::{Program, holds};
 use super::search::{UNSET, Work, after_char, next_start};
 use crate::value::{Buffer, Result};
 
@@ -77,20 +78,20 @@ impl Explorer<'_> {
                 self.work.pay()?;
             }
             let is_new = std::mem::replace(&mut self.reached_at[pc as usize], at as u32) != at as u32;
-            let op = if is_new { self.program.op(pc) } else { Op::Fail };
-            if let Op::Byte { .. } | Op::Set { .. } | Op::Run { .. } | Op::Match = op {
+            let op = self.program.op(pc);
+            if is_new && matches!(op, Op::Byte { .. } | Op::Set { .. } | Op::Run { .. } | Op::Match) {
                 self.work.0 += 1 + slots.len() / 4;
                 threads.push(pc)?;
                 slots.iter().try_for_each(|slot| threads.push(*slot))?;
             }
             pc = match op {
-                Op::Run { next, .. } => next,
-                Op::Assert { look, next } if holds(look, self.text, at) => next,
-                Op::Split { first, second } => {
+                Op::Run { next, .. } if is_new => next,
+                Op::Assert { look, next } if is_new && holds(look, self.text, at) => next,
+                Op::Split { first, second } if is_new => {
                     self.pending.push(Pending::Explore(second))?;
                     first
                 }
-                Op::Save { slot, next } => {
+                Op::Save { slot, next } if is_new => {
                     if let Some(saved) = slots.get_mut(usize::from(slot)) {
                         self.pending.push(Pending::Restore { slot, old: std::mem::replace(saved, at as u32) })?;
                     }

@@ -1,8 +1,9 @@
 //! Regular expressions in the RE2 dialect.
 //!
-//! `parse` translates a pattern, `regex-automata` builds its automaton, and `program` lays that out. The crate's own
-//! searches cannot be metered or stopped, so `search` and `lockstep` are ours.
+//! `parse` reads a pattern, `automaton` builds its ops, and `program` studies them. `search` and `lockstep` run them,
+//! paying as they go.
 
+mod automaton;
 mod bill;
 mod cache;
 mod lockstep;

@@ -1,13 +1,11 @@
-//! Translates a pattern in the RE2 dialect to the `Hir` that `regex-automata` builds automata from.
+//! Reads a pattern in the RE2 dialect into a tree.
 //!
-//! The automaton's alphabet is not the text's bytes but *symbols*, each naming an ASCII character or a set. So `\pL`
-//! is one transition instead of hundreds, a repeated set is a loop that the search can recognize, and a byte of
-//! invalid UTF-8 can be read as U+FFFD.
+//! A leaf is an ASCII character or a whole set, not a byte of UTF-8. So `\pL` is one transition instead of hundreds, a
+//! repeated set is a loop that the search can recognize, and a byte of invalid UTF-8 can be read as U+FFFD.
 
 mod class;
 
-use regex_syntax::hir::{Capture, Hir, Look, Repetition};
-
+use super::automaton::Look;
 use super::bill::Bill;
 use super::set::{CharSet, Ranges};
 use crate::error;
@@ -17,9 +15,6 @@ const DEEPEST_NESTING: usize = 100;
 const MOST_COPIES: u32 = 1000;
 /// A bound on what is held for each byte of a pattern while it is read.
 const BYTES_PER_BYTE: u64 = 256;
-
-/// Symbols below this are ASCII characters, and the others are sets. Each is spelled as two bytes, low one first.
-pub const FIRST_SET: u16 = 0x80;
 
 #[derive(Clone, Copy, Default)]
 pub struct Flags {
@@ -51,28 +46,36 @@ pub struct Facts {
     pub has_empty_loop: bool,
 }
 
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Byte(u8),
+    Set(u16),
+    Assert(Look),
+    Sequence,
+    Alternatives,
+    Capture(u16),
+    Repeat { min: u32, max: Option<u32>, greedy: bool },
+}
+
 pub struct Node {
-    pub hir: Hir,
+    pub shape: Shape,
+    pub parts: Vec<Node>,
     /// How many nodes there are once counted repeats are written out.
     pub size: u64,
     /// The largest product of nested counts.
     copies: u32,
-    may_be_empty: bool,
+    pub may_be_empty: bool,
 }
 
 impl Node {
-    fn leaf(hir: Hir, may_be_empty: bool) -> Self {
-        Self { hir, size: 1, copies: 1, may_be_empty }
-    }
-
-    fn symbol(symbol: u16) -> Self {
-        Self::leaf(Hir::literal(symbol.to_le_bytes()), false)
-    }
-
-    fn joined(parts: Vec<Self>, may_be_empty: bool, join: fn(Vec<Hir>) -> Hir) -> Self {
+    fn new(shape: Shape, parts: Vec<Self>, may_be_empty: bool) -> Self {
         let size = 1 + parts.iter().map(|part| part.size).sum::<u64>();
         let copies = parts.iter().map(|part| part.copies).fold(1, u32::max);
-        Self { hir: join(parts.into_iter().map(|part| part.hir).collect()), size, copies, may_be_empty }
+        Self { shape, parts, size, copies, may_be_empty }
+    }
+
+    fn leaf(shape: Shape) -> Self {
+        Self::new(shape, Vec::new(), matches!(shape, Shape::Assert(_)))
     }
 }
 
@@ -139,10 +142,8 @@ impl<'a> Parser<'a> {
         while self.eat("|") {
             branches.push(self.sequence(depth)?);
         }
-        // A branch that never matches keeps the builder from merging the others as if symbols were disjoint bytes.
-        branches.push(Node::leaf(Hir::fail(), false));
         let may_be_empty = branches.iter().any(|branch| branch.may_be_empty);
-        Ok(Node::joined(branches, may_be_empty, Hir::alternation))
+        Ok(Node::new(Shape::Alternatives, branches, may_be_empty))
     }
 
     fn sequence(&mut self, depth: usize) -> Result<Node> {
@@ -163,7 +164,7 @@ impl<'a> Parser<'a> {
             just_repeated = counts.is_some();
         }
         let may_be_empty = items.iter().all(|item| item.may_be_empty);
-        Ok(Node::joined(items, may_be_empty, Hir::concat))
+        Ok(Node::new(Shape::Sequence, items, may_be_empty))
     }
 
     /// Reads a quantifier, if one is next.
@@ -209,9 +210,9 @@ impl<'a> Parser<'a> {
         }
         self.facts.has_empty_loop |= item.may_be_empty && max.is_none();
         let greedy = self.eat("?") == self.flags.ungreedy;
-        let hir = Hir::repetition(Repetition { min, max, greedy, sub: Box::new(item.hir) });
+        let (shape, may_be_empty) = (Shape::Repeat { min, max, greedy }, item.may_be_empty || min == 0);
         let size = 1 + item.size * u64::from(count) + u64::from(count.saturating_sub(min));
-        items.push(Node { hir, size, copies, may_be_empty: item.may_be_empty || min == 0 });
+        items.push(Node { shape, parts: vec![item], size, copies, may_be_empty });
         Ok(())
     }
 
@@ -224,21 +225,15 @@ impl<'a> Parser<'a> {
         if depth > DEEPEST_NESTING {
             return Err(self.mistake(from, 1, "is nested more than 100 deep"));
         }
-        let index = (self.facts.groups > earlier_groups).then_some(self.facts.groups as u32);
-        let mut body = self.alternatives(depth)?;
+        let index = (self.facts.groups > earlier_groups).then_some(self.facts.groups as u16);
+        let body = self.alternatives(depth)?;
         if !self.eat(")") {
             return Err(self.mistake(from, 1, "is never closed; write `\\(` for the character"));
         }
         self.flags = outer_flags;
-        match index {
-            Some(index) => {
-                body.hir = Hir::capture(Capture { index, name: None, sub: Box::new(body.hir) });
-                body.size += 2;
-            }
-            // Its parts are moved again, into the sequence around it.
-            None => self.bill.pay((from.len() - self.rest.len()) as u64 / 2, 0)?,
-        }
-        Ok(Some(body))
+        let Some(index) = index else { return Ok(Some(body)) };
+        let may_be_empty = body.may_be_empty;
+        Ok(Some(Node::new(Shape::Capture(index), vec![body], may_be_empty)))
     }
 
     /// Counts a capturing group or applies flags, and tells whether a body follows.
@@ -287,17 +282,18 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn atom(&mut self, items: &mut Vec<Node>) -> Result<()> {
-        let (start, end) = if self.flags.multiline { (Look::StartLF, Look::EndLF) } else { (Look::Start, Look::End) };
+        let (start, end) =
+            if self.flags.multiline { (Look::LineStart, Look::LineEnd) } else { (Look::Start, Look::End) };
         let looks = [
             ("^", start),
             ("$", end),
             (r"\A", Look::Start),
             (r"\z", Look::End),
-            (r"\b", Look::WordAscii),
-            (r"\B", Look::WordAsciiNegate),
+            (r"\b", Look::WordEdge),
+            (r"\B", Look::NotWordEdge),
         ];
         if let Some((_, look)) = looks.into_iter().find(|(spelling, _)| self.eat(spelling)) {
-            items.push(Node::leaf(Hir::look(look), true));
+            items.push(Node::leaf(Shape::Assert(look)));
         } else if self.eat(r"\Q") {
             while !self.eat(r"\E")
                 && let Some(char) = self.next()
@@ -314,18 +310,17 @@ impl<'a> Parser<'a> {
     }
 
     fn literal(&mut self, char: u32) -> Result<Node> {
-        if char < FIRST_SET.into() && !(self.flags.ignore_case && (char as u8).is_ascii_alphabetic()) {
-            return Ok(Node::symbol(char as u16));
+        if char < 0x80 && !(self.flags.ignore_case && (char as u8).is_ascii_alphabetic()) {
+            return Ok(Node::leaf(Shape::Byte(char as u8)));
         }
         let cases = self.finish(Ranges(vec![(char, char)]), false)?;
         Ok(self.set(&cases))
     }
 
     fn set(&mut self, ranges: &Ranges) -> Node {
-        // A pattern has fewer bytes than there are symbols.
-        let symbol = FIRST_SET + self.facts.sets.len() as u16;
         self.facts.sets.push(CharSet::new(ranges));
-        Node::symbol(symbol)
+        // A pattern is too short to have more sets than this holds.
+        Node::leaf(Shape::Set(self.facts.sets.len() as u16 - 1))
     }
 }
 

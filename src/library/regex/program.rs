@@ -1,59 +1,17 @@
-//! A compiled pattern: the automaton that `regex-automata` builds, laid out for our metered searches.
+//! A compiled pattern: its automaton, and what our metered searches know about it.
 
-use regex_automata::nfa::thompson::{Compiler, NFA, State};
-use regex_automata::util::look::Look;
-use regex_automata::util::primitives::StateID;
-
+use super::automaton::{self, Look, Op, Pc};
 use super::bill::{Bill, Payment};
-use super::parse::{FIRST_SET, Facts, Flags, Name, is_word, parse};
+use super::parse::{Facts, Flags, Name, is_word, parse};
 use super::set::{ByteSet, CharSet};
+use crate::fail;
 use crate::value::{Result, Str};
-use crate::{error, fail};
 
 const LONGEST_PATTERN: usize = 16_384;
 /// The most nodes that a pattern may have once its counted repeats are written out.
 const MOST_NODES: u64 = 100_000;
-/// Bounds on what the builder holds, its result included.
-const BUILDER_BYTES: u64 = 4096;
-const BUILDER_BYTES_PER_NODE: u64 = 384;
-
-/// The position of an `Op`. A program starts at 0.
-pub type Pc = u32;
-
-#[derive(Clone, Copy)]
-pub enum Op {
-    /// Consumes one ASCII character.
-    Byte {
-        byte: u8,
-        next: Pc,
-    },
-    /// Consumes one member of a set.
-    Set {
-        set: u16,
-        next: Pc,
-    },
-    /// Consumes as many members as it can. It `gives_back` some only if what follows could start with one.
-    Run {
-        set: u16,
-        gives_back: bool,
-        next: Pc,
-    },
-    Split {
-        first: Pc,
-        second: Pc,
-    },
-    /// Notes the position. Group `n` starts at slot `2n`, and ends at the next.
-    Save {
-        slot: u16,
-        next: Pc,
-    },
-    Assert {
-        look: Look,
-        next: Pc,
-    },
-    Fail,
-    Match,
-}
+/// A bound on the ops of one node, with the spare room of a vector that grows.
+const BYTES_PER_NODE: u64 = 6 * size_of::<Op>() as u64;
 
 /// Where a match can start.
 pub enum Start {
@@ -81,18 +39,14 @@ impl Program {
         if source.len() > LONGEST_PATTERN {
             fail!(Limit: "a regex may have up to {LONGEST_PATTERN} bytes, but this one has {}", source.len());
         }
-        let too_large = || error!("this regex is too large once its counted repeats are written out: /{source}/");
         let mut bill = Bill::default();
         let (root, Facts { sets, groups, names, has_empty_loop }) = parse(source, flags, &mut bill)?;
         if root.size > MOST_NODES {
-            return Err(too_large());
+            fail!("this regex is too large once its counted repeats are written out: /{source}/");
         }
-        let room = BUILDER_BYTES + root.size * BUILDER_BYTES_PER_NODE;
-        bill.pay(50 + root.size * 2, room)?;
-        let config = NFA::config().utf8(false).nfa_size_limit(Some(room as usize));
-        let nfa = Compiler::new().configure(config).build_from_hir(&root.hir).map_err(|_| too_large())?;
+        bill.pay(20 + root.size, root.size * BYTES_PER_NODE)?;
 
-        let (ops, payments) = (lay_out(&nfa), bill.into_payments());
+        let (ops, payments) = (automaton::build(&root), bill.into_payments());
         let (start, leading_run) = (Start::Anywhere, None);
         let mut program = Self { ops, sets, start, leading_run, groups: groups + 1, names, has_empty_loop, payments };
         program.find_runs();
@@ -164,70 +118,11 @@ impl Program {
                 Op::Split { first, second } => pending.extend_from_slice(&[first, second]),
                 Op::Assert { look: Look::End, .. } if !may_be_at_end => {}
                 Op::Save { next, .. } | Op::Assert { next, .. } => pending.push(next),
-                Op::Fail => {}
+
                 Op::Match => return None,
             }
         }
         Some(bytes)
-    }
-}
-
-/// The states that the anchored start leads to, as ops.
-fn lay_out(nfa: &NFA) -> Vec<Op> {
-    let mut layout = Layout { ops: Vec::new(), places: vec![None; nfa.states().len()], pending: Vec::new() };
-    layout.place(nfa.start_anchored());
-    while let Some((id, pc)) = layout.pending.pop() {
-        layout.ops[pc as usize] = match nfa.state(id) {
-            State::ByteRange { trans: low } => {
-                let State::ByteRange { trans: high } = nfa.state(low.next) else {
-                    unreachable!("a symbol is two bytes")
-                };
-                let next = layout.place(high.next);
-                match u16::from_le_bytes([low.start, high.start]).checked_sub(FIRST_SET) {
-                    Some(set) => Op::Set { set, next },
-                    None => Op::Byte { byte: low.start, next },
-                }
-            }
-            State::BinaryUnion { alt1, alt2 } => Op::Split { first: layout.place(*alt1), second: layout.place(*alt2) },
-            State::Union { alternates } => {
-                let possible = alternates.iter().filter(|id| !matches!(nfa.state(**id), State::Fail));
-                let chain = possible.rfold(None, |rest, id| {
-                    let first = layout.place(*id);
-                    Some(rest.map_or(first, |second| layout.add(Op::Split { first, second })))
-                });
-                // Two or more branches are possible, so the chain starts with a split of its own.
-                chain.map_or(Op::Fail, |head| layout.ops[head as usize])
-            }
-            State::Capture { slot, next, .. } => Op::Save { slot: slot.as_usize() as u16, next: layout.place(*next) },
-            State::Look { look, next } => Op::Assert { look: *look, next: layout.place(*next) },
-            State::Match { .. } => Op::Match,
-            State::Fail | State::Sparse(_) | State::Dense(_) => Op::Fail,
-        };
-    }
-    layout.ops
-}
-
-struct Layout {
-    ops: Vec<Op>,
-    /// By state.
-    places: Vec<Option<Pc>>,
-    pending: Vec<(StateID, Pc)>,
-}
-
-impl Layout {
-    fn add(&mut self, op: Op) -> Pc {
-        self.ops.push(op);
-        self.ops.len() as Pc - 1
-    }
-
-    #[inline(never)]
-    fn place(&mut self, id: StateID) -> Pc {
-        self.places[id].unwrap_or_else(|| {
-            let pc = self.add(Op::Fail);
-            self.places[id] = Some(pc);
-            self.pending.push((id, pc));
-            pc
-        })
     }
 }
 
@@ -237,8 +132,8 @@ pub fn holds(look: Look, text: &[u8], at: usize) -> bool {
     match look {
         Look::Start => before.is_none(),
         Look::End => after.is_none(),
-        Look::StartLF => before.is_none_or(|byte| *byte == b'\n'),
-        Look::EndLF => after.is_none_or(|byte| *byte == b'\n'),
-        _ => (before.is_some_and(is_word) != after.is_some_and(is_word)) == (look == Look::WordAscii),
+        Look::LineStart => before.is_none_or(|byte| *byte == b'\n'),
+        Look::LineEnd => after.is_none_or(|byte| *byte == b'\n'),
+        _ => (before.is_some_and(is_word) != after.is_some_and(is_word)) == (look == Look::WordEdge),
     }
 }

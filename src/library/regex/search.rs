@@ -3,8 +3,9 @@
 //! Plain backtracking is the fastest way on nearly every real pattern, so it goes first, on an allowance that grows
 //! with the text it has seen. If it spends that, or its stack grows tall, `lockstep` finishes the search.
 
+use super::automaton::{Op, Pc};
 use super::lockstep;
-use super::program::{Op, Pc, Program, Start, holds};
+use super::program::{Program, Start, holds};
 use crate::library::strings;
 use crate::quota;
 use crate::value::{Buffer, Result, char_width};
@@ -157,7 +158,7 @@ impl Searcher {
                             continue;
                         }
                     }
-                    Op::Fail => {}
+
                     Op::Match => return work.pay().map(|()| true),
                 }
                 (pc, at) = loop {

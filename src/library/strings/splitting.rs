@@ -159,7 +159,7 @@ fn split(text: &Str, separator: Option<&Str>, limit: i64) -> Result<Array> {
 }
 
 /// The lengths of the first field and of the separator after it, unless that field is the last.
-#[inline]
+#[inline(always)]
 fn next_field(rest: &[u8], separator: Option<&Str>) -> Result<Option<(usize, usize)>> {
     Ok(match separator {
         None => {

@@ -1,5 +1,5 @@
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { json, jsonParseLinter } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { linter, lintKeymap } from "@codemirror/lint";
@@ -67,7 +67,7 @@ export class Editor {
       lines.length === doc.lines
         ? lines.map((line, index) => difference(doc.line(index + 1), line))
         : difference({ from: 0, text: this.text }, text);
-    if (text !== this.text) this.view.dispatch({ changes });
+    if (text !== this.text) this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
   }
 }
 
