@@ -15,16 +15,7 @@ export interface Host {
 }
 
 export type CompletionKind =
-  | "variable"
-  | "function"
-  | "method"
-  | "property"
-  | "constant"
-  | "class"
-  | "enum"
-  | "namespace"
-  | "type"
-  | "keyword";
+  "variable" | "function" | "method" | "property" | "constant" | "class" | "enum" | "namespace" | "type" | "keyword";
 
 export interface CompletionItem {
   label: string;

@@ -87,16 +87,15 @@ export async function bundlePackage(core, tools) {
   for (const name of readdirSync(dist)) {
     if (name !== "glue" && !name.endsWith(".wasm")) rmSync(join(dist, name), { recursive: true });
   }
-  /** @param {Variant} variant @param {string} entry */
-  const has = (variant, entry) =>
-    existsSync(join(dist, `${variant.name}.wasm`)) && existsSync(join(root, "pkg/src", entry));
+  /** @param {Variant} variant */
+  const isBuilt = ({ name }) => existsSync(join(dist, `${name}.wasm`));
   await Promise.all([
-    ...(has(core, "index.ts") ? runtimes.map((runtime) => bundleLibrary("entry/main.ts", core, runtime)) : []),
-    ...(has(core, "index.ts")
-      ? ["lazy.js", "lazy.cjs"].map((file) => bundleLibrary("entry/lazy.ts", core, { file, loader: "" }))
-      : []),
-    ...(has(tools, "tools.ts") ? runtimes.map((runtime) => bundleLibrary("tools.ts", tools, runtime, "tools-")) : []),
-    existsSync(join(root, "pkg/src/cli")) && bundleCommand(),
+    ...runtimes.map((runtime) => isBuilt(core) && bundleLibrary("entry/main.ts", core, runtime)),
+    ...["lazy.js", "lazy.cjs"].map(
+      (file) => isBuilt(core) && bundleLibrary("entry/lazy.ts", core, { file, loader: "" }),
+    ),
+    ...runtimes.map((runtime) => isBuilt(tools) && bundleLibrary("tools.ts", tools, runtime, "tools-")),
+    bundleCommand(),
   ]);
   writeTypes();
 }

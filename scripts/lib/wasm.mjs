@@ -18,16 +18,23 @@ export const variants = {
 
 /**
  * These keep the download small, on the pinned toolchain. The place of each possible panic would add 4% to it, and the
- * usual inlining 5%, so hot code says `#[inline(always)]`.
+ * usual inlining 3%, so hot code says `#[inline(always)]`.
  */
 const SMALL_CODE = {
   RUSTC_BOOTSTRAP: "1",
-  RUSTFLAGS: "-Zlocation-detail=none -Cllvm-args=-inline-threshold=10 -Cllvm-args=-inlinehint-threshold=125",
+  RUSTFLAGS: "-Zlocation-detail=none -Cllvm-args=-inlinehint-threshold=100",
 };
 
 /** Inlining a function that has one caller would pull every slow path into the dispatch loop. */
 const OPTIMIZATIONS = {
-  speed: ["--flatten", "--rereloop", "-O2", "-O2", "--one-caller-inline-max-function-size=0", "--reorder-functions-by-name"],
+  speed: [
+    "--flatten",
+    "--rereloop",
+    "-O2",
+    "-O2",
+    "--one-caller-inline-max-function-size=0",
+    "--reorder-functions-by-name",
+  ],
   size: ["-Oz"],
 };
 
@@ -69,7 +76,7 @@ export function buildWasm({ name, folder, features, optimizeFor }, mode) {
     ensureRust();
     announce(`Building ${folder}/${name}.wasm (${mode})`);
     const profile = mode === "quick" ? "quick" : "release";
-    
+
     const target = [
       "--target-dir",
       targetFolder,
@@ -80,9 +87,11 @@ export function buildWasm({ name, folder, features, optimizeFor }, mode) {
       "--features",
       features,
     ];
-    
+
     // `cargo build` skips link-time optimization for a crate that is also an rlib.
-    run("cargo", ["rustc", "--quiet", "--lib", "--crate-type", "cdylib", ...target], { env: mode === "quick" ? {} : SMALL_CODE });
+    run("cargo", ["rustc", "--quiet", "--lib", "--crate-type", "cdylib", ...target], {
+      env: mode === "quick" ? {} : SMALL_CODE,
+    });
 
     const output = join(targetFolder, WASM_TARGET, profile);
     const bound = join(output, "bound");

@@ -33,7 +33,10 @@ test("no workload or program has an error", () => {
 
 test("a diagnostic has a range in UTF-16 units, whatever the line endings", () => {
   const [found] = check('\ufeffx = 1\r\nputs "😀", totl\r\n');
-  assert.deepEqual([found.code, found.line, found.column, found.endLine, found.endColumn], ["unknown-name", 2, 12, 2, 16]);
+  assert.deepEqual(
+    [found.code, found.line, found.column, found.endLine, found.endColumn],
+    ["unknown-name", 2, 12, 2, 16],
+  );
 });
 
 test("each broken statement is reported", () => {
@@ -89,13 +92,22 @@ test("it knows capabilities and their signatures", () => {
   const sandbox = new Sandbox({ capabilities: { notify() {}, db: { remove } } });
   assert.deepEqual(sandbox.check('notify(1, 2)\ndb.remove("t", 1)'), []);
   const source = 'db.remov("t", 1)\ndb.remove("t")\ndb.remove(1, 1)\ndb.remove("t", 1) + 1';
-  assert.deepEqual(summary(sandbox.check(source)), ["1 unknown-member", "2 wrong-arguments", "3 wrong-type", "4 wrong-operand"]);
+  assert.deepEqual(summary(sandbox.check(source)), [
+    "1 unknown-member",
+    "2 wrong-arguments",
+    "3 wrong-type",
+    "4 wrong-operand",
+  ]);
 });
 
 test("it knows what modules export, and is silent about one that it cannot read", () => {
   const modules = { "fees.vibe": "def fee(n: int)\n  n\nend\nprivate def hidden\nend" };
   const source = 'fees = require("fees")\nfee(1)\nfees.fee("a")\nfees.hidden\nhidden';
-  assert.deepEqual(summary(new Sandbox({ modules }).check(source)), ["3 wrong-type", "4 private-member", "5 unknown-name"]);
+  assert.deepEqual(summary(new Sandbox({ modules }).check(source)), [
+    "3 wrong-type",
+    "4 private-member",
+    "5 unknown-name",
+  ]);
   assert.deepEqual(summary(new Sandbox({ modules }).check('require("nope")')), ["1 bad-require"]);
   assert.deepEqual(new Sandbox({ modules: async () => "" }).check('require("any")\nanything(1)'), []);
 });

@@ -8,7 +8,10 @@ const BOUNDARY_BITS = [0, 1, 7, 15, 31, 32, 52, 53, 61, 62, 63, 64, 65, 127, 128
 
 function randomInt({ below, pick, times }) {
   const bits = pick(BOUNDARY_BITS);
-  const noise = times(Math.ceil(bits / 16), () => BigInt(below(1 << 16))).reduce((int, part) => (int << 16n) | part, 0n);
+  const noise = times(Math.ceil(bits / 16), () => BigInt(below(1 << 16))).reduce(
+    (int, part) => (int << 16n) | part,
+    0n,
+  );
   const size = below(2) ? (1n << BigInt(bits)) + BigInt(below(5) - 2) : BigInt.asUintN(bits, noise);
   return below(2) ? size : -size;
 }
@@ -45,7 +48,7 @@ const LAWS = {
   "a.ceil(-20)": (a) => a + modulo(-a, 10n ** 20n),
   "a.round(-1)": (a) => ((a + (a < 0n ? -5n : 5n)) / 10n) * 10n,
   "[a, b, a].sum": (a, b) => 2n * a + b,
-  "[a, b].max": (a, b) => (a > b ? a : b),
+  "[a, b].max": (a, b) => [a, b][Number(b > a)],
   "[a, b, a + 0].uniq.size": (a, b) => (a === b ? 1 : 2),
   "to_int(a.to_s)": (a) => a,
   "a <=> a.to_f": (a) => order(a, Number(a)),

@@ -54,7 +54,11 @@ test("completion offers what is in sight, and only that", () => {
 
 test("completion and hover know the host", () => {
   const find = capability(() => null, { signature: "(id: int) -> string", description: "Finds a row." });
-  const host = { sandbox: new Sandbox({ capabilities: { db: { find } } }), inputs: { row: "{ qty: int }" }, variables: ["rows"] };
+  const host = {
+    sandbox: new Sandbox({ capabilities: { db: { find } } }),
+    inputs: { row: "{ qty: int }" },
+    variables: ["rows"],
+  };
   assert.deepEqual(labels("row‸", host), ["row", "rows"]);
   assert.deepEqual(labels("row.q‸", host), ["qty"]);
   const item = { label: "find", kind: "method", detail: "db.find(id: int) -> string", documentation: "Finds a row." };

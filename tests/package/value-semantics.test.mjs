@@ -35,14 +35,20 @@ const ARRAY_WRITES = [
   (at, items, value) => [`${at}.push(${value.source}, 7)`, items.push(value.data, 7)],
   (at, items, value) => [`${at} += [${value.source}]`, items.push(value.data)],
   (at, items, value) => [`${at}.prepend(${value.source})`, items.unshift(value.data)],
-  (at, items, value) => [`${at}.insert(${items.length >> 1}, ${value.source})`, items.splice(items.length >> 1, 0, value.data)],
+  (at, items, value) => [
+    `${at}.insert(${items.length >> 1}, ${value.source})`,
+    items.splice(items.length >> 1, 0, value.data),
+  ],
   (at, items, value) => [`${at}.fill(${value.source}, 0, 1)`, items.splice(0, 1, value.data)],
   (at, items, value) => [`${at}.fill(0, 1) { ${value.source} }`, items.splice(0, 1, value.data)],
   (at, items) => [`${at}.pop`, items.pop()],
   (at, items) => [`${at}.shift`, items.shift()],
   (at, items) => [`${at}.shift(2)`, items.splice(0, 2)],
   (at, items) => [`${at}.delete(7)`, items.splice(0, items.length, ...items.filter((item) => item !== 7))],
-  (at, items) => [`${at}.keep_if { |item| item != 7 }`, items.splice(0, items.length, ...items.filter((item) => item !== 7))],
+  (at, items) => [
+    `${at}.keep_if { |item| item != 7 }`,
+    items.splice(0, items.length, ...items.filter((item) => item !== 7)),
+  ],
   (at, items) => [`${at}.each { |item| ${at} << 1 }`, items.push(...items.map(() => 1))],
   (at, items) => [`${at} = [1, 2].reduce(${at}) { |all, n| all << n }`, items.push(1, 2)],
   (at) => [`[1, 2].reduce(${at}) { |all, n| all << n }`],
@@ -54,7 +60,10 @@ const HASH_WRITES = [
   (at, hash, value, key) => [`${at}[:${key}] = ${value.source}`, Object.assign(hash, { [key]: value.data })],
   (at, hash, value, key) => [`${at}.${key} = ${value.source}`, Object.assign(hash, { [key]: value.data })],
   (at, hash, value, key) => [`${at}.store("${key}", ${value.source})`, Object.assign(hash, { [key]: value.data })],
-  (at, hash, value, key) => [`${at} = ${at}.merge({ ${key}: ${value.source} })`, Object.assign(hash, { [key]: value.data })],
+  (at, hash, value, key) => [
+    `${at} = ${at}.merge({ ${key}: ${value.source} })`,
+    Object.assign(hash, { [key]: value.data }),
+  ],
   (at, hash, _, key) => [`${at}.delete(:${key})`, delete hash[key]],
   (at, hash, _, key) => [`${at}.delete_if { |key, _| key == "${key}" }`, delete hash[key]],
   (at, _, value, key) => [`${at}.merge({ ${key}: ${value.source} }) { |_, old, new| new }`],
@@ -82,7 +91,12 @@ function randomProgram({ below, pick, times }, prefix) {
   function randomValue() {
     const { source, owner, key } = randomPlace();
     if (below(5) === 0 || JSON.stringify(owner[key]).length > LARGEST_COPY) {
-      return structuredClone(pick([{ source: "[7]", data: [7] }, { source: "{ y: [] }", data: { y: [] } }]));
+      return structuredClone(
+        pick([
+          { source: "[7]", data: [7] },
+          { source: "{ y: [] }", data: { y: [] } },
+        ]),
+      );
     }
     return { source: pick(READS)(source), data: structuredClone(owner[key]) };
   }
@@ -105,7 +119,10 @@ function randomProgram({ below, pick, times }, prefix) {
 // Running a body twice shows that it has not written to its own literals.
 const SETTINGS = {
   locals: ["", (body) => `def run\n${body}\nend\n[run, run]`],
-  "top-level variables": ["", (body) => `results = []\nfor pass in 1..2\nheld = begin\n${body}\nend\nresults << held\nend\nresults`],
+  "top-level variables": [
+    "",
+    (body) => `results = []\nfor pass in 1..2\nheld = begin\n${body}\nend\nresults << held\nend\nresults`,
+  ],
   "instance variables": ["@", (body) => `class Box\ndef run\n${body}\nend\nend\nbox = Box.new\n[box.run, box.run]`],
   "class variables": ["@@", (body) => `class Box\ndef self.run\n${body}\nend\nend\n[Box.run, Box.run]`],
 };
