@@ -126,7 +126,8 @@ export const sections = {
     { receivers: ["ints", "floats"], linear: "x.sum\nx.reduce(:+)\nx.sort\nx.uniq\nx.minmax\nx.join\nx.inspect" },
     { receivers: ["words"], linear: 'x.tally\nx.sum("")\nx.reduce(:+)\nx.grep(/7$/)' },
     { receivers: ["pairs"], linear: "x.to_h\nx.transpose\nx.flatten\nx.sort\nx.uniq\nx.max\nx.join" },
-    { receivers: ["records", "deep"], linear: "x.inspect\nx.flatten\nx.uniq\nx.join" },
+    { receivers: ["records", "deep"], linear: "x.inspect\nx.uniq" },
+    { receivers: ["records", "ints.map { [[it], []] }"], linear: "x.flatten\nx.join" },
     { receivers: ["few"], linear: "x.product(x)\nx.combination(2)\nx.permutation(2)\nx.repeated_combination(2)" },
   ],
   "hashes: Making a hash": [{}],
@@ -138,10 +139,10 @@ export const sections = {
         x.key?("word-number-7")
         x.fetch("word-number-7")
         x.dig("word-number-7")
-        x.store("word-number-7", 2)
-        x.delete("word-number-7"); x.store("word-number-7", 1)`,
+        x.store("word-number-7", 2)`,
       linear: `
         x.value?(2)
+        x.delete("word-number-7"); n.times { x.store("word-number-7", 1); x.delete("word-number-7") }
         x.fetch_values(*words)
         x.values_at(*words)
         x.slice(*words)

@@ -107,6 +107,15 @@ impl Function {
         self.params.iter().any(|param| !param.is_optional)
     }
 
+    /// Whether `count` positional arguments leave only parameters that have defaults.
+    pub fn takes_with_defaults(&self, count: usize) -> bool {
+        let fits = |(position, param): (usize, &Parameter)| match param.kind {
+            ParamKind::Positional => position < count || param.is_optional,
+            kind => kind == ParamKind::Keyword && position >= count && param.is_optional,
+        };
+        count <= self.params.len() && self.params.iter().enumerate().all(fits)
+    }
+
     /// Whether `count` positional arguments go straight into its parameters.
     pub fn takes_exactly(&self, count: usize) -> bool {
         self.params.len() == count && self.params.last().is_none_or(|last| last.kind == ParamKind::Positional)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::*;
 use crate::library::Member;
-use crate::value::{Kind, Kinds, ProgramId, Str, Type};
+use crate::value::{Array, EnumMember, Hash, Instance, Kind, Kinds, ProgramId, Str, Type, Typed, Value};
 
 /// A call whose callee or binding is decided when it runs.
 pub struct Site {
@@ -83,6 +83,12 @@ pub enum Cached {
         class_id: u32,
         entry: NonNull<Op>,
     },
+    /// As `Method`, for a call with a block or with defaults to fill in. The id is 0 where there is no instance.
+    Padded {
+        class_id: u32,
+        entry: NonNull<Op>,
+        block: Option<Reg>,
+    },
     Getter {
         class_id: u32,
         field: Field,
@@ -156,4 +162,22 @@ pub struct TypeCheck {
     pub subject: String,
     /// Whether a mismatch is reported where the function was called.
     pub blames_caller: bool,
+    /// The class or enum that the type names, if its own file declares that; otherwise nil.
+    pub declared: Value,
+}
+
+impl TypeCheck {
+    /// Whether an object passes at a glance, and for free.
+    #[inline(always)]
+    pub fn is_plainly_met_by(&self, value: &Value) -> bool {
+        if let Some(instance) = value.cast::<Instance>() {
+            instance.class().as_value().is(&self.declared)
+        } else if let Some(member) = value.get::<EnumMember>() {
+            member.owner.as_value().is(&self.declared)
+        } else if let Some(array) = value.cast::<Array>() {
+            !array.is_empty() && array.known_to_pass(self.ty.id) == array.len()
+        } else {
+            value.cast::<Hash>().is_some_and(|hash| hash.is_known_to_pass(self.ty.id))
+        }
+    }
 }

@@ -140,7 +140,7 @@ impl Future for Reply {
     #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, _: &mut Context) -> Poll<Value> {
         if std::mem::replace(&mut self.awaited, true) {
-            Poll::Ready(MAILBOX.with(|mailbox| mailbox.reply.take()))
+            Poll::Ready(MAILBOX.with(|mailbox| mailbox.reply.replace(Value::NIL)))
         } else {
             Poll::Pending
         }
@@ -180,7 +180,7 @@ impl Task {
     /// Takes one of the values that a task gave its block. Each must be taken.
     #[inline(always)]
     pub fn take_yielded(position: usize) -> Value {
-        MAILBOX.with(|mailbox| mailbox.yielded[position].take())
+        MAILBOX.with(|mailbox| mailbox.yielded[position].replace(Value::NIL))
     }
 
     /// What a finished task wrote to its receiver.

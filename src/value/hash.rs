@@ -276,6 +276,14 @@ impl Hash {
         (slot..keys.len()).find_map(|slot| Some((slot, keys[slot].cast()?, &self.slots()[slot])))
     }
 
+    /// As `entry_from`, for a walk that may end early, and so has not paid for the gaps.
+    #[inline]
+    pub fn walk_from(&self, slot: usize) -> Option<(usize, &Str, &Value)> {
+        let entry = self.entry_from(slot);
+        crate::quota::burn(entry.map_or(0, |(found, ..)| (found - slot) as u32 / 32));
+        entry
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Str, &Value)> + Clone {
         self.key_slots().iter().zip(self.slots()).filter_map(|(key, value)| Some((key.cast()?, value)))
     }
@@ -326,7 +334,7 @@ impl Iterator for Entries {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let (slot, key, value) = self.hash.entry_from(self.next)?;
+        let (slot, key, value) = self.hash.walk_from(self.next)?;
         self.next = slot + 1;
         Some((key.clone(), value.clone()))
     }

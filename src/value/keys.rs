@@ -121,7 +121,11 @@ impl Keys {
         unsafe {
             if let Some(mask) = self.header().buckets.checked_sub(1) {
                 let mut bucket = key.hash_code();
-                while *self.table().add((bucket & mask) as usize) != VACANT {
+                // A deleted key's bucket is taken over, or deleting and adding one key would build an ever longer chain.
+                while let taken = *self.table().add((bucket & mask) as usize)
+                    && taken != VACANT
+                    && !(*self.first_slot().add(taken as usize)).is_unset()
+                {
                     bucket = bucket.wrapping_add(1);
                 }
                 *self.table().add((bucket & mask) as usize) = slot;

@@ -3,7 +3,8 @@
 //! The operands of an int operation must be small ints. Those are `2n + 1`, so most need no untagging.
 
 use super::word::SHORT_STRING;
-use super::{Instance, Value};
+use super::{EnumMember, Instance, Str, Value};
+use crate::quota::BYTES_PER_STEP;
 
 impl Value {
     /// Small ints are in the order of these.
@@ -113,15 +114,29 @@ impl Value {
         }
     }
 
-    /// `==`, where the two words settle it.
-    #[inline(always)]
+    /// `==`, where it takes no work that is charged for, and no method of the script's.
+    #[inline(never)]
     pub fn is_plainly_equal(&self, other: &Value) -> Option<bool> {
-        let is_settled = self.are_small_ints(other)
-            || self.is_atom()
-            || match self.cast::<Instance>() {
-                Some(instance) => !instance.class().defines_equality,
-                None => other.is_atom(),
-            };
-        if is_settled { Some(self.is(other)) } else { None }
+        if let Some(instance) = self.cast::<Instance>() {
+            return if instance.class().defines_equality { None } else { Some(self.is(other)) };
+        }
+        if self.are_small_ints(other) || self.is_atom() || other.is_atom() {
+            Some(self.is(other))
+        } else if self.is_exact_float() && other.is_exact_float() {
+            Some(self.exact_float() == other.exact_float())
+        } else if let (Some(a), Some(b)) = (self.cast::<Str>(), other.cast::<Str>()) {
+            if a.len() < BYTES_PER_STEP as usize { Some(a == b) } else { None }
+        } else {
+            Some(self.get::<EnumMember>()?.same_as(other.get()?))
+        }
+    }
+
+    #[inline(always)]
+    pub fn negate_small(&self) -> Option<Value> {
+        match self.is_small_float() {
+            true => Value::try_small_float(-self.small_float()),
+            false if self.is_small_int() => Value::small(0).subtract_ints(self),
+            false => None,
+        }
     }
 }

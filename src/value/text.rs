@@ -205,11 +205,19 @@ pub(super) fn same_long_bytes(left: &[u8], right: &[u8]) -> bool {
 }
 
 /// The length in bytes of the first character of `bytes`, which is not empty. An invalid byte is one character.
-#[inline]
+#[inline(always)]
 pub fn char_width(bytes: &[u8]) -> usize {
-    let continues = |byte: &u8| byte & 0xc0 == 0x80;
     match bytes {
         [0xc2..=0xdf, 0x80..=0xbf, ..] => 2,
+        [0xe0..=0xf4, 0x80..=0xbf, ..] => wide_char_width(bytes),
+        _ => 1,
+    }
+}
+
+#[inline(never)]
+fn wide_char_width(bytes: &[u8]) -> usize {
+    let continues = |byte: &u8| byte & 0xc0 == 0x80;
+    match bytes {
         [0xe0, 0xa0..=0xbf, third, ..] | [0xed, 0x80..=0x9f, third, ..] if continues(third) => 3,
         [0xe1..=0xec | 0xee | 0xef, 0x80..=0xbf, third, ..] if continues(third) => 3,
         [0xf0, 0x90..=0xbf, third, fourth, ..]
@@ -226,6 +234,9 @@ pub fn char_width(bytes: &[u8]) -> usize {
 pub(super) fn count_chars(bytes: &[u8]) -> usize {
     if bytes.is_ascii() {
         return bytes.len();
+    }
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.chars().count();
     }
     let (mut offset, mut count) = (0, 0);
     while offset < bytes.len() {

@@ -74,10 +74,17 @@ impl<'v> Cursor<'v> {
     #[inline(always)]
     pub unsafe fn discard(&mut self, value: Value) {
         if let Some(last) = value.drop_unless_last() {
-            self.park(0);
-            last.destroy();
-            self.unpark();
+            self.aside(|| last.destroy());
         }
+    }
+
+    /// Makes a call that does not involve the VM.
+    #[inline(always)]
+    pub unsafe fn aside<T>(&mut self, call: impl FnOnce() -> T) -> T {
+        self.park(0);
+        let result = call();
+        self.unpark();
+        result
     }
 
     /// The old value is dropped last, since the new one may have been read out of it.

@@ -112,15 +112,13 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
             }
 
             macro_rules! equality {
-                ($a:expr, $b:expr, $mode:expr, $to:expr, if_equal: $outcome:literal $(, $second:expr)?) => {
-                    if at.get($a).are_small_ints($b) || (at.get($a).is_atom() && $b.is_atom()) {
-                        branch!(at.get($a).is($b) == $outcome, $to);
-                    } else if let Some(is_equal) = at.get($a).is_plainly_equal($b) {
-                        at.release($a, $mode.takes(0));
-                        $(at.release($second, $mode.takes(1));)?
-                        branch!(is_equal == $outcome, $to);
+                ($a:expr, $b:expr, $to:expr, if_equal: $outcome:literal) => {{
+                    let (a, b): (&Value, &Value) = (at.get($a), $b);
+                    if a.are_small_ints(b) || (a.is_atom() && b.is_atom()) {
+                        branch!(a.is(b) == $outcome, $to);
                     }
-                };
+                    outside!(jump_on_equality(op));
+                }};
             }
             // Enters a function. `$pass` moves the arguments to `$params`.
             macro_rules! call {
@@ -235,9 +233,16 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                 Op::DivideConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, divide_ints, /),
                 Op::ModuloConst { dst, a, ref b, .. } => arithmetic!(dst, a, b, modulo_ints),
                 Op::Binary { mode, dst, a, b, op } => {
-                    if let Some(truth) = compare(op, at.get(a), at.get(b)) {
+                    let operands = (at.get(a), at.get(b));
+                    if let Some(truth) = at.aside(|| compare(op, operands.0, operands.1)) {
                         at.release(b, mode.takes(1));
                         give!(truth.into(), dst, a, mode, 1);
+                    }
+                    outside!(execute_current());
+                }
+                Op::Unary { dst, src, op: UnaryOp::Minus, .. } => {
+                    if at.try_set(dst, at.get(src).negate_small()) {
+                        go!(1);
                     }
                 }
                 Op::Unary { mode, dst, src, op: UnaryOp::Not } => {
@@ -272,10 +277,10 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                 Op::JumpIfAtMostConst { a, ref to, ref b, .. } => order!(b, at.get(a), to, if_less: false),
                 Op::JumpIfGreaterConst { a, ref to, ref b, .. } => order!(b, at.get(a), to, if_less: true),
                 Op::JumpIfAtLeastConst { a, ref to, ref b, .. } => order!(at.get(a), b, to, if_less: false),
-                Op::JumpIfEqual { mode, a, b, ref to } => equality!(a, at.get(b), mode, to, if_equal: true, b),
-                Op::JumpIfUnequal { mode, a, b, ref to } => equality!(a, at.get(b), mode, to, if_equal: false, b),
-                Op::JumpIfEqualConst { mode, a, ref to, ref b } => equality!(a, b, mode, to, if_equal: true),
-                Op::JumpIfUnequalConst { mode, a, ref to, ref b } => equality!(a, b, mode, to, if_equal: false),
+                Op::JumpIfEqual { a, b, ref to, .. } => equality!(a, at.get(b), to, if_equal: true),
+                Op::JumpIfUnequal { a, b, ref to, .. } => equality!(a, at.get(b), to, if_equal: false),
+                Op::JumpIfEqualConst { a, ref to, ref b, .. } => equality!(a, b, to, if_equal: true),
+                Op::JumpIfUnequalConst { a, ref to, ref b, .. } => equality!(a, b, to, if_equal: false),
                 Op::TryJumpOnRemainder { mode, a, divisor, remainder, ref to } => {
                     let dividend = at.get(a).small_int();
                     if at.get(a).is_small_int() && dividend >> 32 == 0 && divisor != 0 {
@@ -421,6 +426,11 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                             at.release(receiver, mode.takes(0));
                             go!(1);
                         }
+                        (Cached::Padded { class_id, entry, block }, _)
+                            if class_id == instance.map_or(0, Instance::class_id) =>
+                        {
+                            outside!(call_padded(op, entry.as_ref(), block));
+                        }
                         (Cached::Entry { hint }, _) => {
                             if let Some(hash) = at.get(receiver).cast::<Hash>()
                                 && let Some(entry) = hash.at_hint(&site.name, &hint.into())
@@ -455,8 +465,8 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     at.deliver(sink, value);
                     continue;
                 }
-                Op::CheckType { src, certain, .. } => {
-                    let passes = certain.contains(at.get(src).kind());
+                Op::CheckType { src, certain, ref check } => {
+                    let passes = certain.contains(at.get(src).kind()) || check.is_plainly_met_by(at.get(src));
                     if passes {
                         go!(1);
                     }
@@ -603,14 +613,20 @@ fn char_at(text: &Value, index: &Value) -> Option<Str> {
     if byte.is_ascii() { Some(Str::from_ascii(byte)) } else { None }
 }
 
-/// The value of a comparison that the two words settle.
-#[inline(always)]
+/// The value of a comparison that needs no more than a glance.
+#[inline(never)]
 fn compare(op: BinaryOp, a: &Value, b: &Value) -> Option<bool> {
     use BinaryOp::*;
     match op {
         Equal | NotEqual => Some(a.is_plainly_equal(b)? == (op == Equal)),
         Less | GreaterOrEqual => Some(a.is_plainly_less(b)? == (op == Less)),
         Greater | LessOrEqual => Some(b.is_plainly_less(a)? == (op == Greater)),
+        CaseEqual => match *a.get()? {
+            Range { start: Some(start), end: Some(end), exclusive } if start <= end && b.is_small_int() => {
+                Some(start <= b.small_int() && (b.small_int() < end || (b.small_int() == end && !exclusive)))
+            }
+            _ => None,
+        },
         _ => None,
     }
 }

@@ -152,6 +152,33 @@ impl Vm {
         }
     }
 
+    pub(super) fn execute_current(&mut self) -> Result<()> {
+        self.execute(self.stack.current())
+    }
+
+    /// Equality of anything but ints and atoms.
+    #[inline(never)]
+    pub(super) fn jump_on_equality(&mut self, op: &'static Op) -> Result<()> {
+        let (mode, a, b, second, to) = match *op {
+            Op::JumpIfEqual { mode, a, b, to } | Op::JumpIfUnequal { mode, a, b, to } => {
+                (mode, a, &self.stack[b], mode.takes(1).then_some(b), to)
+            }
+            Op::JumpIfEqualConst { mode, a, to, ref b } | Op::JumpIfUnequalConst { mode, a, to, ref b } => {
+                (mode, a, b, None, to)
+            }
+            _ => unreachable!("the instruction tests equality"),
+        };
+        let Some(is_equal) = self.stack[a].is_plainly_equal(b) else { return self.execute(op) };
+        self.release(a, mode);
+        if let Some(second) = second {
+            self.stack[second].take().discard();
+        }
+        if is_equal == matches!(op, Op::JumpIfEqual { .. } | Op::JumpIfEqualConst { .. }) {
+            self.stack.jump(to);
+        }
+        Ok(())
+    }
+
     /// Pays for the code that is about to run, pausing first if that spends the slice.
     #[inline(always)]
     pub(super) fn pay(&mut self, steps: u32) {

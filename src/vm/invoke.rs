@@ -53,6 +53,31 @@ impl Vm {
         self.complete(result, dst, None)
     }
 
+    #[inline(never)]
+    pub(super) fn call_padded(&mut self, send: &Op, entry: &'static Op, block: Option<Reg>) -> Result<()> {
+        let (&Op::Send { mode, dst, receiver, args, ref site }, &Op::Enter { params, .. }) = (send, entry) else {
+            unreachable!("a site leads to a function")
+        };
+        let (frame, first) = (self.stack.frames().len(), self.stack.base() + args.index());
+        let instance = self.stack.fetch(receiver, mode.takes(0));
+        let steps = self.stack.push_call(entry, dst)?;
+        let first_param = u16::from(instance.cast::<Instance>().is_some());
+        if first_param > 0 {
+            self.stack[Reg::SELF].assign(instance);
+        }
+        for position in 0..params - first_param {
+            let is_given = position < site.shape.count;
+            let value =
+                if is_given { self.stack.all_mut()[first + usize::from(position)].take() } else { Value::UNSET };
+            self.stack[Reg(first_param + position)].assign(value);
+        }
+        if let Some(block) = block {
+            self.stack[block].assign(frame.into());
+        }
+        self.pay(steps);
+        Ok(())
+    }
+
     /// Calls a builtin on a receiver that stays in its register, or in its place, so that a write reaches it.
     #[inline(always)]
     fn call_builtin_in(
@@ -338,9 +363,20 @@ fn entry_of(receiver: &Value, site: &Site, hint: u16) -> Option<Value> {
 
 /// Caches what a site found, if the next call can get the same effect at the same price without looking.
 fn remember(site: &Site, receiver: &Value, target: &Target) {
-    if !matches!(site.callee, Callee::Member | Callee::Assign) || site.name.len() >= LONGEST_CACHED_NAME {
+    if !matches!(site.callee, Callee::Member | Callee::Assign | Callee::Function(_))
+        || site.name.len() >= LONGEST_CACHED_NAME
+    {
         return;
     }
+    let Shape { count, splat, keywords, block, .. } = site.shape;
+    let padded = |class_id, code: &Code| Cached::Padded {
+        class_id,
+        entry: NonNull::from(code.entry()),
+        block: code.function.block.filter(|_| block),
+    };
+    let can_pad = |Code { function, .. }: &Code| {
+        !splat && !keywords && function.accessor.is_none() && function.takes_with_defaults(count.into())
+    };
     site.cache.set(match (receiver.view(), target) {
         (View::Instance(instance), Target::Script(code))
             if site.shape.is_plain() && code.function.takes_exactly(site.shape.count.into()) =>
@@ -355,6 +391,18 @@ fn remember(site: &Site, receiver: &Value, target: &Target) {
                 None => Cached::Method { class_id, entry: NonNull::from(code.entry()) },
             }
         }
+        (View::Instance(instance), Target::Script(code)) if can_pad(code) && code.function.has_self() => {
+            padded(instance.class_id(), code)
+        }
+        (_, Target::Script(code))
+            if matches!(site.callee, Callee::Function(_))
+                && can_pad(code)
+                && !code.function.has_self()
+                && receiver.cast::<Instance>().is_none() =>
+        {
+            padded(0, code)
+        }
+        _ if matches!(site.callee, Callee::Function(_)) => return,
         (View::Instance(_) | View::Class(_) | View::Namespace(_), _) => return,
         _ if library::yields_to_entry(&site.name) => return,
         (View::Hash(_), Target::Value(_)) => Cached::Entry { hint: 0 },

@@ -115,6 +115,13 @@ impl Vm {
             // A long key has run up a debt.
             return Ok(quota::charge(0)?);
         }
+        if let Some(items) = self.stack[a].cast::<Array>().filter(|_| key.is_small_int()) {
+            let item =
+                index::position(key.small_int(), items.len()).map_or(Value::NIL, |position| items[position].clone());
+            self.release(a, mode);
+            self.stack[dst].assign(item);
+            return Ok(());
+        }
         self.index_with(mode, dst, a, key)
     }
 

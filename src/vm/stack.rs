@@ -251,7 +251,9 @@ impl Stack {
         self.push(sink, false);
         (self.pc, self.fp, self.top) =
             (ptr::from_ref(entry).wrapping_add(1), self.top, self.top.wrapping_add(size.into()));
-        self.row(Regs { first: Reg(0), count: locals }).fill(Value::NIL);
+        for local in self.row(Regs { first: Reg(0), count: locals }) {
+            local.assign(Value::NIL);
+        }
         Ok(steps)
     }
 

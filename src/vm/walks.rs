@@ -95,7 +95,7 @@ impl Vm {
     pub(super) fn for_next(&mut self, state: WalkState, dst: Reg, to: Jump, steps: u32) -> Result<()> {
         let cursor = self.stack[state.cursor()].small_int();
         let (cursor, item) = match self.stack[state.source()].view() {
-            View::Hash(hash) => match hash.entry_from(cursor as usize) {
+            View::Hash(hash) => match hash.walk_from(cursor as usize) {
                 Some((slot, key, value)) => (slot as i64, Array::of([key.clone().into(), value.clone()])?.into()),
                 None => return Ok(()),
             },

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::emit::LATER;
 use super::*;
-use crate::compile::declarations::{DeclaredFunction, FunctionCode};
+use crate::compile::declarations::{DeclaredFunction, FunctionCode, Global};
 use crate::compile::resolve::ScopeKind;
 use crate::compile::{UnitKind, price};
 use crate::syntax::ast::{self, Def, ParamKind};
-use crate::value::{Kinds, Type};
+use crate::value::{Kinds, Type, TypeForm, Value};
 
 /// What happens to a function's result on its way out.
 #[derive(Default)]
@@ -143,7 +143,22 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn type_check(&mut self, written: &ast::Type, subject: String, blames_caller: bool) -> Rc<TypeCheck> {
-        Rc::new(TypeCheck { ty: made(Type::from_syntax(written, &mut self.type_ids)), subject, blames_caller })
+        let ty = made(Type::from_syntax(written, &mut self.type_ids));
+        Rc::new(TypeCheck { declared: self.class_or_enum_of(&ty).unwrap_or_default(), ty, subject, blames_caller })
+    }
+
+    fn class_or_enum_of(&self, ty: &Type) -> Option<Value> {
+        match &ty.form {
+            TypeForm::Nullable(inner) => self.class_or_enum_of(inner),
+            TypeForm::Named { namespace: None, name } if self.options.optimize => {
+                match self.declarations.global(name.as_str()?)? {
+                    Global::Class(class) => Some(self.classes[class].class.clone().into()),
+                    Global::Enum(index) => Some(self.enums[index].clone().into()),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
     }
 
     /// The check on an instance variable. It is made once, however many assignments there are.

@@ -48,7 +48,7 @@ impl<'a> Pairs<'a> {
         match self {
             Self::Items(items) => items.next().map(|(left, right)| (left, Some(right))),
             Self::Entries { left, right, slot } => {
-                let (found, key, value) = left.entry_from(*slot)?;
+                let (found, key, value) = left.walk_from(*slot)?;
                 *slot = found + 1;
                 Some((value, right.get(key)))
             }

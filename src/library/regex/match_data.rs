@@ -2,7 +2,7 @@
 
 use super::cache::program_of;
 use super::matches::{Matches, Needle, Span, captured, named_span};
-use crate::library::{Described, FromValue, Index, NoBlock};
+use crate::library::{Described, FromValue, Index, NoBlock, strings};
 use crate::value::*;
 use crate::{fail, quota};
 
@@ -108,7 +108,7 @@ fn offset(found: &Match, index: Index, end: fn((u32, u32)) -> u32) -> Result<Opt
         fail!("there is no group {} in this match, whose last group is {}", index.0, found.groups.len() - 1)
     };
     quota::charge(2)?;
-    Ok(span.map(|span| found.subject.char_position(end(span) as usize)))
+    span.map(|span| strings::position_of(&found.subject, end(span) as usize)).transpose()
 }
 
 members! { MATCH_DATA;

@@ -15,7 +15,7 @@ mod unicode;
 mod utf8;
 
 pub use converting::{decimal_float, decimal_int, parse_float, parse_int};
-pub use searching::find;
+pub use searching::{find, position_of};
 pub use slicing::index;
 pub use unicode::fold_simple;
 pub use utf8::{advance, decode, last_width, repaired};

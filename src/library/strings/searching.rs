@@ -131,7 +131,7 @@ fn comparable(text: &Str, part: &Str) -> Result<(Str, Str)> {
     }
 }
 
-fn position_of(text: &Str, offset: usize) -> Result<usize> {
+pub fn position_of(text: &Str, offset: usize) -> Result<usize> {
     if text.char_count() != text.len() {
         quota::charge(2)?;
     }

@@ -48,7 +48,8 @@ impl<'a> Parser<'a> {
             let (token, kind) = (self.token, self.token.kind);
             if token.starts_line && token.span.start > start.token.span.start {
                 let continues = kind.ends_body() || matches!(kind, Kind::RightParen | Kind::RightBracket | Kind::Dot);
-                let is_culprit = kind != Kind::Def && self.errors.last().is_some_and(|error| error.span.start == token.span.start);
+                let is_culprit =
+                    kind != Kind::Def && self.errors.last().is_some_and(|error| error.span.start == token.span.start);
                 let indent = self.indent(token.span);
                 if indent < own_indent || (indent == own_indent && !continues && !is_culprit) {
                     return;

@@ -34,31 +34,26 @@ let decide: ((approved: boolean) => void) | undefined;
 class Progress {
   #output: Chunk[] = [];
   #calls: Call[] = [];
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #flushedAt = -Infinity;
 
   print(text: string, stream: string): void {
     const last = this.#output.at(-1);
     if (last?.stream === stream) last.text += text;
     else this.#output.push({ text, stream });
-    this.#schedule();
   }
 
   call({ id, display, status }: Call): void {
     this.#calls.push({ id, display, status });
-    this.#schedule();
   }
 
   flush(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
     if (this.#output.length + this.#calls.length === 0) return;
+    this.#flushedAt = performance.now();
     post({ kind: "progress", output: this.#output.splice(0), calls: this.#calls.splice(0) });
   }
 
-  #schedule(): void {
-    if (this.#timer !== undefined) return;
-    this.flush();
-    this.#timer = setTimeout(() => this.flush(), progressIntervalMs);
+  flushIfDue(): void {
+    if (performance.now() - this.#flushedAt >= progressIntervalMs) this.flush();
   }
 }
 
@@ -76,6 +71,11 @@ async function run(setup: Setup): Promise<News> {
     keepOutput: false,
     onOutput: (text, stream) => progress.print(text, stream),
     onCall: (call) => progress.call(call),
+    // Unlike a timer, this is also called during a long builtin.
+    interrupt() {
+      progress.flushIfDue();
+      return false;
+    },
     async approve({ display }) {
       progress.flush();
       post({ kind: "ask", display });
