@@ -9,7 +9,7 @@ use native::{Outcome, ROOMY, Script};
 use vibescript::quota::Quotas;
 use vibescript::value::Cause;
 
-const QUOTAS: Quotas = Quotas { steps: 100_000, ..ROOMY };
+const QUOTAS: Quotas = Quotas { steps: 1_000_000, ..ROOMY };
 
 /// The first thing that the two runs of a program disagree on.
 fn difference(script: &Script) -> Option<String> {

@@ -116,7 +116,7 @@ impl WalkState {
         self.0.plus(1)
     }
 
-    /// The cursor's first value that is out of bounds.
+    /// The cursor's first value that is out of bounds. Nil where the dispatch loop does not take the items itself.
     #[inline(always)]
     pub fn end(self) -> Reg {
         self.0.plus(2)
@@ -140,18 +140,52 @@ pub enum Signs {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Walk {
     Times,
+    Upto,
     Each,
     EachWithIndex,
+    EachChar,
     Forever,
     Map,
     Select,
     Reject,
     Sum,
+    Reduce,
+    Count,
+    Find,
+    Any,
+    All,
+    None,
 }
 
 impl Walk {
+    pub fn named(member: &str) -> Option<Self> {
+        Some(match member {
+            "times" => Self::Times,
+            "upto" => Self::Upto,
+            "each" => Self::Each,
+            "each_with_index" => Self::EachWithIndex,
+            "each_char" => Self::EachChar,
+            "map" => Self::Map,
+            "select" => Self::Select,
+            "reject" => Self::Reject,
+            "sum" => Self::Sum,
+            "reduce" => Self::Reduce,
+            "count" => Self::Count,
+            "find" => Self::Find,
+            "any?" => Self::Any,
+            "all?" => Self::All,
+            "none?" => Self::None,
+            _ => return None,
+        })
+    }
+
     pub fn gathers(self) -> bool {
         matches!(self, Self::Map | Self::Select | Self::Reject | Self::Sum)
+    }
+
+    /// Whether its block is given two values, and not one item.
+    pub fn yields_two(self) -> bool {
+        matches!(self, Self::EachWithIndex | Self::Reduce)
     }
 }
 
@@ -171,9 +205,27 @@ impl Mode {
         use BinaryOp::*;
         [Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual, CaseEqual, CaseEqual]
     };
-    const WALKS: [Walk; 8] = {
+    const WALK_SHIFT: u8 = 4;
+    const WALKS: [Walk; 16] = {
         use Walk::*;
-        [Times, Each, EachWithIndex, Forever, Map, Select, Reject, Sum]
+        [
+            Times,
+            Upto,
+            Each,
+            EachWithIndex,
+            EachChar,
+            Forever,
+            Map,
+            Select,
+            Reject,
+            Sum,
+            Reduce,
+            Count,
+            Find,
+            Any,
+            All,
+            None,
+        ]
     };
 
     /// Takes each operand, in the order of the instruction's fields, for which `taken` says so.
@@ -233,17 +285,17 @@ impl Mode {
     }
 
     pub fn walking(self, walk: Walk) -> Self {
-        Self(self.0 | (walk as u8) << Self::DETAIL_SHIFT)
+        Self(self.0 | (walk as u8) << Self::WALK_SHIFT)
     }
 
     #[inline(always)]
     pub fn is_walking(self, walk: Walk) -> bool {
-        self.0 >> Self::DETAIL_SHIFT == walk as u8
+        self.0 >> Self::WALK_SHIFT == walk as u8
     }
 
     #[inline(always)]
     pub fn walk(self) -> Walk {
-        Self::WALKS[usize::from(self.0 >> Self::DETAIL_SHIFT)]
+        Self::WALKS[usize::from(self.0 >> Self::WALK_SHIFT)]
     }
 }
 

@@ -68,7 +68,7 @@ impl Bounds<'_> {
             Op::TryWalk { .. } => is_block(2),
             Op::SpreadItem { params, .. } => params.count > 0,
             Op::TryEachNext { mode, locals, .. } | Op::TryGatherNext { mode, locals, .. } => {
-                locals.count > u16::from(mode.walk() == Walk::EachWithIndex) && self.ahead(2).is_some()
+                locals.count > u16::from(mode.walk().yields_two()) && self.ahead(2).is_some()
             }
             Op::TryGetGlobal { .. } | Op::MultiplyAdd { .. } | Op::TrySize { .. } => self.ahead(2).is_some(),
             Op::TryJumpOnNil { .. } | Op::TryJumpOnRemainder { .. } => self.ahead(3).is_some(),

@@ -49,4 +49,5 @@ pub use member::*;
 pub use params::*;
 pub use promise::*;
 pub use registry::*;
+pub use sequence::Search;
 pub use task::{Block, defer};

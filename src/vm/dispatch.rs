@@ -515,7 +515,10 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     go!(1);
                 }
                 Op::TryEachNext { mode, state, src, steps, locals, to } => {
-                    if !at.get(state.cursor()).is_small_int() {
+                    if !at.get(state.cursor()).are_small_ints(at.get(state.end())) {
+                        if at.get(state.cursor()).is_small_int() {
+                            outside!(continue_walk(op));
+                        }
                         go!(1);
                     }
                     at.release(src, mode.takes(0));

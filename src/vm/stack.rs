@@ -159,7 +159,7 @@ impl Stack {
         self.pc = self.pc.wrapping_offset(to.0 as isize - 1);
     }
 
-    /// Has the instruction that is running start over.
+    /// Goes back one instruction.
     pub fn retry(&mut self) {
         self.pc = self.pc.wrapping_sub(1);
     }

@@ -59,20 +59,31 @@ pub fn rule(symbol: &str) -> Rule {
 const INT: Rule = Rule {
     simple: &["$i", "$i", "$i", "$i", "0", "1", "1", "2", "7", "-1", "300", "70000", "4611686018427387903", "@n"],
     nested: &[
-        "($I + $I)", "($I - $I)", "($I * $I % 1000)", "($I / $I)", "($I % 7)", "($i + 1)", "(2 * $i)", "(-$i)", "$Q",
+        "($I + $I)", "($I - $I)", "($I * $I % 1000)", "($I / $I)", "($I % 7)", "($i + 1)", "(2 * $i)", "($i * $i % 99 + $i * $i)", "($I - $i * $i)", "(-$i)", "$Q",
         "$A.size", "$A.sum", "$S.size", "($A[$I % 3] || 0)", "($P.pop || 0)", "($P.shift || 0)", "$H[:n]", "$X.floor",
         "($C ? $I : $I)", "(if $C then $I else $I end)", "(case $I when 0, 1 then $I when 2..9 then $I else $I end)",
         "($I / $i rescue $I)", "(begin\n$B$I\nend)", "($i + begin\n$i $O $I\nend)", "($I <=> $I)",
         "(begin\n$B$I\nrescue\n$I\nensure\n$Bend)", "(block_given? ? yield($I, $A) : $I)",
         "$c($I)", "$c($I, $A, h0: $H)", "$c(*[$I, $A])", "$c($I, $a) { |i1, a1|\n$L$I }",
-        "$A.reduce($I) { |i0, i1|\n$L$I }", "$A.count { |i1| $C }", "$o.step($I)", "$o.step($I) { |i0|\n$L$I }",
+        "$A.reduce($I) { |i0, i1|\n$L$I }", "$A.count { |i1| $C }", "($A.find { |i1| $C } || 0)", "$A.reduce { |i0, i1| $I }", "$o.step($I)", "$o.step($I) { |i0|\n$L$I }",
         "($o + $I)", "$o.each { |i1|\n$L}",
     ],
 };
 
 const FLOAT: Rule = Rule {
     simple: &["$x", "$x", "0.5", "-0.0", "2.0", "1e18", "1e-300"],
-    nested: &["($X + $X)", "($X * $I)", "($I - $X)", "($X / 4)", "($x * 0.5)", "(-$x)", "$I.to_f", "($C ? $X : $X)"],
+    nested: &[
+        "($X + $X)",
+        "($X * $I)",
+        "($x * $x - $X)",
+        "($X + $x * $x)",
+        "($I - $X)",
+        "($X / 4)",
+        "($x * 0.5)",
+        "(-$x)",
+        "$I.to_f",
+        "($C ? $X : $X)",
+    ],
 };
 
 const STRING: Rule = Rule {
@@ -117,7 +128,7 @@ const CONDITION: Rule = Rule {
     simple: &["($i < $i)", "($i == 0)", "($i > 2)", "$i.even?", "$v", "true", "false"],
     nested: &[
         "($I < $I)", "($I >= 1)", "(2 <= $I)", "($I == $I)", "($X > $X)", "($I < $X)", "($V != $V)", "($A == $A)",
-        "($S < $S)", "($C && $C)", "($C || $C)", "(!$C)", "$A.any? { |i1| $C }", "$A.empty?", "$V.nil?",
+        "($S < $S)", "($C && $C)", "($C || $C)", "(!$C)", "$A.any? { |i1| $C }", "$G.all? { |v0, v1| $C }", "$A.none? { $C }", "($I % 3 == 1)", "$A.empty?", "$V.nil?",
     ],
 };
 
@@ -139,7 +150,7 @@ const STATEMENT: Rule = Rule {
         "$n = 0\nloop do\n$n += 1\nif $n > 2 then break end\n$Lend",
         "2.times do |i1|\n$Lend", "($I % 3).times do\n$Lend", "$A.each do |i0|\n$Lend", "1.upto(2) do |i0|\n$Lend",
         "$A.each_with_index do |i0, i1|\n$Lend", "$G.each do |a0|\n$Lend", "$G.each do |v0, v1|\n$Lend",
-        "$h.each do |s0, v0|\n$Lend", "(3..1).each do |i1|\n$Lend",
+        "$h.each do |s0, v0|\n$Lend", "(3..1).each do |i1|\n$Lend", "\"aé\".each_char do |s1|\n$Lend",
         "begin\n$Brescue => e\np(e.message)\n$Bend", "begin\n$Bensure\n$Bend",
         "begin\n$Braise \"no\" if $C\n$Brescue ZeroDivisionError\n$Brescue\n$Belse\n$Bensure\n$Bend",
         "begin\n$Brescue\n$Braise\nend",

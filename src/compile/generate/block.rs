@@ -5,7 +5,7 @@ use super::call::Arguments;
 use super::emit::LATER;
 use super::*;
 use crate::compile::price;
-use crate::syntax::ast::{Block, NodeKind, Target};
+use crate::syntax::ast::{Arg, Block, NodeKind, Target};
 
 impl<'a> Generator<'a> {
     /// The variable, if any, that each argument of the block arrives in.
@@ -23,12 +23,17 @@ impl<'a> Generator<'a> {
     pub(super) fn can_walk(&self, walk: Walk, args: Arguments) -> bool {
         let arity = match walk {
             Walk::Forever => 0..=0,
-            Walk::EachWithIndex => 2..=2,
-            Walk::Times => 0..=1,
+            Walk::Times | Walk::Upto | Walk::EachChar => 0..=1,
+            Walk::EachWithIndex | Walk::Reduce => 2..=2,
             _ => 0..=usize::MAX,
         };
+        let arguments_fit = match args.list {
+            [] => walk != Walk::Upto,
+            [Arg::Positional(_)] => matches!(walk, Walk::Upto | Walk::Reduce),
+            _ => false,
+        };
         self.options.optimize
-            && args.list.is_empty()
+            && arguments_fit
             && args.block.is_some_and(|block| arity.contains(&self.arrivals(block).len()))
     }
 
@@ -40,7 +45,7 @@ impl<'a> Generator<'a> {
         receiver: Src,
         name: &'a str,
         callee: Callee,
-        block: &'a Block<'a>,
+        args: Arguments<'a>,
         dst: Sink,
         span: Span,
     ) {
@@ -50,10 +55,12 @@ impl<'a> Generator<'a> {
         let state = WalkState(self.temporaries(WalkState::SIZE).first);
         let result = Src::taken(state.source());
         self.copy(result.reg, receiver, span);
+        let first_argument = Reg(self.frame.top);
+        let shape = self.scoped(|this| this.lay_out(args, span));
         self.emit(Op::TryWalk { mode: Mode::default().walking(walk), state }, span);
-        let site = Site::new(self.string(name), callee, Shape { block: true, ..Shape::default() }, None);
-        self.emit_send(result, Reg(0), site, result.reg.into(), span);
-        self.block(block, Some((walk, state)), result.reg.into());
+        let site = Site::new(self.string(name), callee, shape, None);
+        self.emit_send(result, first_argument, site, result.reg.into(), span);
+        self.block(args.block.expect("a walk has a block"), Some((walk, state)), result.reg.into());
         self.deliver(result, dst.into(), span);
     }
 
@@ -80,7 +87,7 @@ impl<'a> Generator<'a> {
             this.out.open_region(RegionKind::Block { locals, first_temporary, cursor });
             this.frame.barriers += 1;
             let start = this.out.label_here();
-            if let Some((_, state)) = walk.filter(|(walk, _)| arity > 1 && *walk != Walk::EachWithIndex) {
+            if let Some((_, state)) = walk.filter(|(walk, _)| arity > 1 && !walk.yields_two()) {
                 this.emit(Op::SpreadItem { state, params }, span);
             }
             if surcharge > 0 {

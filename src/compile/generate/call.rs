@@ -4,7 +4,7 @@ use super::expression::after;
 use super::*;
 use crate::compile::declarations::FunctionCode;
 use crate::compile::walk::argument_value;
-use crate::library::{BlockUse, Member};
+use crate::library::Member;
 use crate::syntax::ast::{self, Arg, Block, Call, ErrorClass, Node, ParamKind};
 use crate::value::{Hash, Value};
 
@@ -150,11 +150,10 @@ impl<'a> Generator<'a> {
         let callee = Callee::Builtin(member);
         self.via_sink(dest, span, |this, dst| {
             let no_receiver = Src::borrowed(this.temporary());
-            match args.block.filter(|_| member.arity.block == BlockUse::Required && member.name() == "loop") {
-                Some(block) if this.can_walk(Walk::Forever, args) => {
-                    this.walk(Walk::Forever, no_receiver, "loop", callee, block, dst, span)
-                }
-                _ => this.send(no_receiver, None, member.name(), callee, args, dst, span),
+            if member.name() == "loop" && this.can_walk(Walk::Forever, args) {
+                this.walk(Walk::Forever, no_receiver, "loop", callee, args, dst, span);
+            } else {
+                this.send(no_receiver, None, member.name(), callee, args, dst, span);
             }
         });
     }
@@ -186,7 +185,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Evaluates the arguments into the next temporaries.
-    fn lay_out(&mut self, args: Arguments<'a>, span: Span) -> Shape {
+    pub(super) fn lay_out(&mut self, args: Arguments<'a>, span: Span) -> Shape {
         let (positional, labelled) = args.split();
         let splat = positional.len() > MOST_IN_REGISTERS || positional.iter().any(|arg| matches!(arg, Arg::Splat(_)));
         let count = if splat {

@@ -259,18 +259,8 @@ impl<'a> Generator<'a> {
 
     fn member(&mut self, receiver: Reached, call: &'a Call<'a>, dest: Dest, span: Span) {
         let (name, args, src) = (call.name.text, Arguments::of(call), receiver.src);
-        let walk = match name {
-            "times" => Some(Walk::Times),
-            "each" => Some(Walk::Each),
-            "each_with_index" => Some(Walk::EachWithIndex),
-            "map" => Some(Walk::Map),
-            "select" => Some(Walk::Select),
-            "reject" => Some(Walk::Reject),
-            "sum" => Some(Walk::Sum),
-            _ => None,
-        };
-        if let Some((walk, block)) = walk.zip(args.block).filter(|(walk, _)| self.can_walk(*walk, args)) {
-            return self.via_sink(dest, span, |this, dst| this.walk(walk, src, name, Callee::Member, block, dst, span));
+        if let Some(walk) = Walk::named(name).filter(|walk| self.can_walk(*walk, args)) {
+            return self.via_sink(dest, span, |this, dst| this.walk(walk, src, name, Callee::Member, args, dst, span));
         }
         if matches!(name, "size" | "length") && args.is_absent() && self.options.optimize {
             return self.via_register(dest, span, |this, dst| {
