@@ -18,7 +18,8 @@ use crate::value::Unmetered;
 
 /// Compiles `source`, in time that is linear in its size and at no run's expense.
 pub fn compile(source: &str, options: &Options) -> Result<Rc<Program>, SyntaxError> {
-    let arena = Bump::new();
+    // Room for the tree of a script of the usual size, which would otherwise take several allocations.
+    let arena = Bump::with_capacity(source.len().min(4096) * 16);
     let body = syntax::parse_with_locals(&arena, source, options.variables)?;
     let declarations = Declarations::of(body);
     let names = resolve::resolve(body, &declarations, options);

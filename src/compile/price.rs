@@ -26,6 +26,9 @@ pub fn of_branch(body: Body) -> Option<u32> {
 }
 
 pub fn nodes_paid_for(node: &Node) -> usize {
+    if walk::is_leaf(node) {
+        return 1;
+    }
     let mut nodes = own_size(node);
     let _ = walk::children(node, &mut |child| {
         nodes += match child {

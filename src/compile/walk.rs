@@ -16,6 +16,12 @@ pub enum Child<'a> {
 
 type Visit<'a, 'v> = &'v mut dyn FnMut(Child<'a>) -> ControlFlow<()>;
 
+/// The commonest of the nodes that have no parts.
+#[inline(always)]
+pub fn is_leaf(node: &Node) -> bool {
+    matches!(node.kind, NodeKind::Name(_) | NodeKind::Int(_) | NodeKind::Str(_) | NodeKind::Symbol(_))
+}
+
 /// Visits each direct part of `node` in source order, until `visit` breaks. Declarations have none.
 pub fn children<'a>(node: &'a Node<'a>, visit: Visit<'a, '_>) -> ControlFlow<()> {
     use NodeKind::*;

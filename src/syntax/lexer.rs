@@ -71,6 +71,7 @@ pub fn name_end(source: &str, mut at: usize) -> usize {
     }
 }
 
+#[inline(always)]
 fn word(source: &str, start: usize) -> (Kind, usize) {
     let end = name_end(source, start);
     (Kind::of_word(&source[start..end]), end)

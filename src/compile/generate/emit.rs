@@ -23,6 +23,10 @@ pub struct Emitter {
 }
 
 impl Emitter {
+    pub fn for_source(bytes: usize) -> Self {
+        let likely_ops = bytes.min(1 << 18) / 6;
+        Self { code: Vec::with_capacity(likely_ops), origins: Vec::with_capacity(likely_ops), ..Self::default() }
+    }
     pub fn here(&self) -> u32 {
         self.code.len() as u32
     }

@@ -16,7 +16,7 @@ pub fn generate<'a>(
     names: &'a Resolution<'a>,
     options: &'a Options<'a>,
 ) -> Result<Parts, Span> {
-    let mut out = Emitter::default();
+    let mut out = Emitter::for_source(source.len());
     let mut generator = Generator {
         id: ProgramId(fresh_id()),
         options,
