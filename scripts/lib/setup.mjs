@@ -6,7 +6,7 @@ import { announce, attempt, fail, prependPath, root, run, which } from "./shell.
 import { whenStale } from "./stamp.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
-const RUST_VERSION = "1.96.0";
+const RUST_VERSION = "1.100.1";
 /** Must equal the version of the crate in Cargo.toml. */
 const WASM_BINDGEN_VERSION = "0.2.132";
 

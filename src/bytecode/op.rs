@@ -150,8 +150,10 @@ ops! {
     Call { dst: Sink, args: Regs, callee: Entry }
     /// Any call that is not known to fit a known function. Its arguments start at `args`.
     Send { mode: Mode, dst: Sink, receiver: Reg, args: Reg, site: Box<Site> }
-    /// `size` of an array, hash or string.
-    TrySize { mode: Mode, dst: Reg, src: Reg }
+    /// `size` or `empty?` of an array, hash or string.
+    TrySize { mode: Mode, dst: Reg, src: Reg, only_if_empty: bool }
+    /// `min` or `max` of small ints. The general form is `MakeArray` and a `Send`.
+    TryExtreme { dst: Reg, items: Regs, wants_least: bool }
     /// Registers from `live` on hold no object.
     Return { src: Reg, live: u16 }
     CheckType { src: Reg, certain: Kinds, check: Rc<TypeCheck> }

@@ -129,6 +129,10 @@ impl Place {
     pub fn at(root: Root) -> Self {
         Self { root, path: Vec::new(), holder: None, check: None }
     }
+
+    pub fn indices(&self) -> impl Iterator<Item = Reg> {
+        self.path.iter().filter_map(|step| if let Step::Index(register) = step { Some(*register) } else { None })
+    }
 }
 
 #[derive(Clone, Copy)]

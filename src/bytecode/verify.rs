@@ -71,6 +71,7 @@ impl Bounds<'_> {
                 locals.count > u16::from(mode.walk().yields_two()) && self.ahead(2).is_some()
             }
             Op::TryGetGlobal { .. } | Op::MultiplyAdd { .. } | Op::TrySize { .. } => self.ahead(2).is_some(),
+            Op::TryExtreme { items, .. } => items.count > 0 && self.ahead(3).is_some(),
             Op::TryJumpOnNil { .. } | Op::TryJumpOnRemainder { .. } => self.ahead(3).is_some(),
             _ => true,
         }

@@ -67,6 +67,9 @@ fn size_if_small(body: Body) -> Option<usize> {
         if *nodes > LARGEST_FREE_BRANCH {
             return ControlFlow::Break(());
         }
+        if walk::is_leaf(node) {
+            return ControlFlow::Continue(());
+        }
         walk::children(node, &mut |child| match child {
             Child::Node(node) => count(node, nodes),
             Child::Branch(body) => body.iter().try_for_each(|node| count(node, nodes)),

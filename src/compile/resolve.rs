@@ -199,7 +199,9 @@ impl<'a> Resolver<'a, '_> {
     }
 
     fn hide_since(&mut self, count: usize) {
-        self.visible.extend(self.shadowed.drain(count..).rev());
+        for (name, hidden) in self.shadowed.drain(count..).rev() {
+            self.visible.insert(name, hidden);
+        }
     }
 
     fn enclosing_scopes(&self) -> impl Iterator<Item = ScopeId> {
@@ -213,7 +215,7 @@ impl<'a> Resolver<'a, '_> {
             scope,
             span,
             is_parameter,
-            mentions: Vec::new(),
+            mentions: Vec::with_capacity(8),
             writes: Vec::new(),
         });
         self.found.scopes[scope.0 as usize].variables.push(id);

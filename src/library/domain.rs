@@ -13,7 +13,8 @@ use crate::{error, fail};
 /// there is no advice to give.
 pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
     match (op, left.view(), right.view()) {
-        (_, View::Money(money), other) | (Add | Multiply, other, View::Money(money)) => on_money(op, money, other),
+        (_, View::Money(money), _) => on_money(op, money, right),
+        (Add | Multiply, _, View::Money(money)) => on_money(op, money, left),
         (_, View::Time(time), other) | (Add, other, View::Time(time)) => on_time(op, time, other),
         (_, View::Duration(duration), other) | (Add | Multiply, other, View::Duration(duration)) => {
             on_duration(op, duration.seconds, other)
@@ -22,24 +23,36 @@ pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>
     }
 }
 
-#[inline]
-fn on_money(op: BinaryOp, money: &Money, other: View) -> Result<Option<Value>> {
-    let cents = match (op, other) {
-        (Add, View::Money(other)) if other.currency == money.currency => money.cents.checked_add(other.cents),
-        (Subtract, View::Money(other)) if other.currency == money.currency => money.cents.checked_sub(other.cents),
-        (Multiply, View::Int(factor)) => money.cents.checked_mul(factor),
-        (Divide, View::Int(0)) => return Err(divided_by_zero()),
-        (Divide, View::Int(divisor)) => money.cents.checked_div(divisor),
-        (Multiply | Divide, View::BigInt(_)) => None,
-        (_, other) => return money_advice(op, money, other).map_or(Ok(None), Err),
-    };
-    Value::new(money.with_cents(cents)?).map(Some)
+/// `money op other`, where that is an amount of the same currency. `None` in `Some` is an overflow.
+#[inline(always)]
+pub fn cents_of(money: &Money, op: BinaryOp, other: &Value) -> Option<Option<i64>> {
+    Some(match (op, other.get::<Money>()) {
+        (Add, Some(other)) if other.currency == money.currency => money.cents.checked_add(other.cents),
+        (Subtract, Some(other)) if other.currency == money.currency => money.cents.checked_sub(other.cents),
+        (Multiply | Divide, _) if other.kind() == Kind::Int => match other.as_i64() {
+            Some(0) if op == Divide => return None,
+            Some(divisor) if op == Divide => money.cents.checked_div(divisor),
+            // A checked 64-bit product is a call in WebAssembly.
+            Some(factor) if (money.cents | factor) >> 31 == 0 => Some(money.cents * factor),
+            Some(factor) => money.cents.checked_mul(factor),
+            None => None,
+        },
+        _ => return None,
+    })
+}
+
+fn on_money(op: BinaryOp, money: &Money, other: &Value) -> Result<Option<Value>> {
+    match cents_of(money, op, other) {
+        Some(cents) => Value::new(money.with_cents(cents)?).map(Some),
+        None => money_advice(op, money, other.view()).map_or(Ok(None), Err),
+    }
 }
 
 #[cold]
 fn money_advice(op: BinaryOp, money: &Money, other: View) -> Option<Error> {
     let code = money.code();
     Some(match (op, other) {
+        (Divide, View::Int(0)) => divided_by_zero(),
         (Add | Subtract, View::Money(other)) => {
             error!("cannot mix {code} and {}; convert one amount first, with money_cents", other.code())
         }

@@ -63,7 +63,7 @@ impl LineIndex {
     pub fn new(source: &str) -> Self {
         let mut position = Position::START;
         let mut milestones = vec![position];
-        for stride in text_before(source, u32::MAX).chunks_exact(STRIDE) {
+        for stride in text_before(source, u32::MAX).as_chunks::<STRIDE>().0 {
             position = position.after(stride);
             milestones.push(position);
         }

@@ -133,6 +133,7 @@ unsafe impl GlobalAlloc for Recycling {
             if layout.size().min(size) > LARGEST {
                 return System.realloc(block, layout, size);
             }
+
             let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
             if !moved.is_null() {
                 super::text::copy_bytes(std::slice::from_raw_parts(block, layout.size().min(size)), moved);

@@ -299,7 +299,7 @@ impl Array {
     }
 
     /// The item at `index`, which must exist, for writing through.
-    #[inline]
+    #[inline(always)]
     pub fn item_mut(&mut self, index: usize) -> Result<&mut Value> {
         let header = self.unshared()?;
         header.checked_length.set(header.checked_length.get().min(index as u32));

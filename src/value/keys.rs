@@ -90,7 +90,11 @@ impl Keys {
     #[inline(never)]
     fn find_long(&self, key: &Str) -> Option<usize> {
         quota::burn((key.len() as u64 / quota::BYTES_PER_STEP) as u32);
-        self.find_by(key, |slot| slot.cast::<Str>().is_some_and(|known| known == key))
+        self.find_by(
+            key,
+            #[inline(always)]
+            |slot| matches!(slot.cast::<Str>(), Some(known) if slot.is_object() && text::same_long_bytes(known, key)),
+        )
     }
 
     #[inline(always)]

@@ -24,12 +24,26 @@ struct Counted<T> {
 pub struct Object<T>(Value, PhantomData<T>);
 
 impl<T: Payload> Object<T> {
+    #[inline(always)]
     pub fn new(payload: T) -> Result<Self> {
         const { assert!(align_of::<T>() <= align_of::<u64>()) };
         let object = heap::allocate::<Counted<T>>(size_of::<Counted<T>>() as u64)?;
         // SAFETY: the memory is fresh, and has this type's size and alignment.
         unsafe { object.write(Counted { owners: 1, payload }) };
         Ok(Self(Value::from_object(T::KIND, object), PhantomData))
+    }
+}
+
+impl Object<Money> {
+    /// The same currency's amount of `cents`, in this very object if nothing else owns it.
+    #[inline(always)]
+    pub fn into_amount(self, cents: i64) -> Result<Self> {
+        if self.0.owners() != 1 {
+            return Self::new(Money { cents, ..*self });
+        }
+        // SAFETY: this is the only owner, so nobody sees the change.
+        unsafe { (*self.0.object::<Counted<Money>>()).payload.cents = cents };
+        Ok(self)
     }
 }
 
@@ -44,7 +58,7 @@ impl<T> Deref for Object<T> {
 
     #[inline(always)]
     fn deref(&self) -> &T {
-        // SAFETY: this word keeps the object alive, and its payload is never written.
+        // SAFETY: this word keeps the object alive, and a shared payload is never written.
         unsafe { &(*self.0.object::<Counted<T>>()).payload }
     }
 }
@@ -100,6 +114,7 @@ payloads! {
 
 impl Value {
     /// Puts `payload` in an object: `Value::new(Range { .. })`.
+    #[inline(never)]
     pub fn new<T: Payload>(payload: T) -> Result<Value> {
         Ok(Object::new(payload)?.into())
     }

@@ -337,7 +337,11 @@ impl AsRef<[u8]> for Str {
 impl PartialEq for Str {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.0.is(&other.0) || (self.0.is_object() && other.0.is_object() && text::same_long_bytes(self, other))
+        #[inline(never)]
+        fn same_bytes(left: &Str, right: &Str) -> bool {
+            text::same_long_bytes(left, right)
+        }
+        self.0.is(&other.0) || (self.0.is_object() && other.0.is_object() && same_bytes(self, other))
     }
 }
 

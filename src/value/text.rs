@@ -197,11 +197,15 @@ pub(super) unsafe fn copy_bytes(bytes: &[u8], to: *mut u8) {
 }
 
 /// Compares two texts of at least eight bytes, a word at a time: WebAssembly's `memcmp` goes by bytes.
-#[inline]
+#[inline(always)]
 pub(super) fn same_long_bytes(left: &[u8], right: &[u8]) -> bool {
+    #[inline(never)]
+    fn same_words(left: &[u8], right: &[u8]) -> bool {
+        left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0).all(|(left, right)| left == right)
+    }
     left.len() == right.len()
         && left.last_chunk::<8>() == right.last_chunk::<8>()
-        && left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0).all(|(left, right)| left == right)
+        && if left.len() <= 16 { left.first_chunk::<8>() == right.first_chunk::<8>() } else { same_words(left, right) }
 }
 
 /// The length in bytes of the first character of `bytes`, which is not empty. An invalid byte is one character.

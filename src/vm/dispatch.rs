@@ -93,7 +93,7 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                         } else {
                             std::hint::cold_path();
                             let (a, b) = (afresh(a), afresh(b));
-                            if !(a.is_exact_float() && b.is_exact_float()) { outside!(execute(op)); } a.exact_float() $operator b.exact_float()
+                            if !(a.is_exact_float() && b.is_exact_float()) { outside!(reckon(op)); } a.exact_float() $operator b.exact_float()
                         };
                         if at.try_set($dst, Value::try_small_float(result)) {
                             go!(1);
@@ -370,18 +370,32 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     }
                     outside!(append(mode, dst, target, src, place.as_deref()));
                 }
-                Op::TrySize { mode, dst, src } => {
+                Op::TrySize { mode, dst, src, only_if_empty } => {
                     let size = if let Some(array) = at.get(src).cast::<Array>() {
                         array.len()
                     } else if let Some(hash) = at.get(src).cast::<Hash>() {
                         hash.len()
                     } else if let Some(text) = at.get(src).cast::<Str>() {
-                        let Some(ascii) = text.as_known_ascii() else { outside!(count_chars(mode, dst, src)) };
-                        ascii.len()
+                        if !only_if_empty && text.as_known_ascii().is_none() {
+                            outside!(count_chars(mode, dst, src));
+                        }
+                        text.len()
                     } else {
                         go!(1);
                     };
-                    give!(size.into(), dst, src, mode, 2);
+                    give!(if only_if_empty { (size == 0).into() } else { size.into() }, dst, src, mode, 2);
+                }
+                Op::TryExtreme { dst, items, wants_least } => {
+                    let mut best = at.get(items.first);
+                    for position in 0..items.count {
+                        let item = at.get(items.first.plus(position));
+                        if !item.is_small_int() {
+                            go!(1);
+                        }
+                        best = if item.is_less_int(best) == wants_least { item } else { best };
+                    }
+                    at.set(dst, Value::small(best.small_int()));
+                    go!(3);
                 }
 
                 Op::Call1 { mode, dst, a, callee } => call!(at.pc.offset(callee.0 as isize), dst, |params| {
@@ -568,13 +582,11 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     at.set(state.source(), (*at.slot(state.gathered())).take());
                     go!(2);
                 }
-                Op::ForNext { state, dst, to, steps } => {
-                    if at.get(state.end()).is_small_int() {
-                        if at.next_item(state, dst) {
-                            repeat!(to, steps);
-                        }
-                        go!(1);
+                Op::ForNext { state, dst, to, steps } if at.get(state.end()).is_small_int() => {
+                    if at.next_item(state, dst) {
+                        repeat!(to, steps);
                     }
+                    go!(1);
                 }
                 _ => {}
             }

@@ -11,6 +11,34 @@ use crate::syntax::ast::BinaryOp;
 use crate::value::*;
 
 impl Vm {
+    /// Arithmetic on money, which business rules are full of. Anything else goes on to the general form.
+    #[inline(never)]
+    pub(super) fn reckon(&mut self, instruction: &'static Op) -> Result<()> {
+        use BinaryOp::*;
+        let (op, mode, dst, a, b, second) = match *instruction {
+            Op::Add { mode, dst, a, b, .. } => (Add, mode, dst, a, &self.stack[b], Some(b)),
+            Op::Subtract { mode, dst, a, b } => (Subtract, mode, dst, a, &self.stack[b], Some(b)),
+            Op::Multiply { mode, dst, a, b } | Op::MultiplyAdd { mode, dst, a, b, .. } => {
+                (Multiply, mode, dst, a, &self.stack[b], Some(b))
+            }
+            Op::Divide { mode, dst, a, b } => (Divide, mode, dst, a, &self.stack[b], Some(b)),
+            Op::MultiplyConst { mode, dst, a, ref b } => (Multiply, mode, dst, a, b, None),
+            Op::DivideConst { mode, dst, a, ref b } => (Divide, mode, dst, a, b, None),
+            _ => return self.execute(instruction),
+        };
+        let Some(Some(cents)) = self.stack[a].get().and_then(|money| library::domain::cents_of(money, op, b)) else {
+            return self.execute(instruction);
+        };
+        let Ok(amount) = self.stack.fetch(a, mode.takes(0) || a == dst).cast_into::<Object<Money>>() else {
+            unreachable!("it was just seen")
+        };
+        if let Some(second) = second.filter(|_| mode.takes(1)) {
+            self.stack[second].take().discard();
+        }
+        self.stack[dst].assign(amount.into_amount(cents)?.into());
+        Ok(())
+    }
+
     pub(super) fn binary(&mut self, op: BinaryOp, mode: Mode, sink: Sink, a: Reg, b: Reg) -> Result<()> {
         let right = self.stack.fetch(b, mode.takes(1));
         self.binary_with(op, mode, sink, a, right)
@@ -107,13 +135,16 @@ impl Vm {
     pub(super) fn get_index(&mut self, mode: Mode, dst: Reg, a: Reg, b: Reg) -> Result<()> {
         let key = self.stack.fetch(b, mode.takes(1));
         if let Some(hash) = self.stack[a].cast::<Hash>()
-            && let Some(key) = key.as_key()
+            && let Some(name) = key.as_key()
         {
-            let value = hash.get(&key).cloned().unwrap_or_default();
+            let value = hash.get(&name).map_or(Value::NIL, Value::clone);
+            Value::from(name).discard();
+            key.discard();
             self.release(a, mode);
             self.stack[dst].assign(value);
             // A long key has run up a debt.
-            return Ok(quota::charge(0)?);
+            self.pay(0);
+            return Ok(());
         }
         if let Some(items) = self.stack[a].cast::<Array>().filter(|_| key.is_small_int()) {
             let item =
@@ -160,7 +191,8 @@ impl Vm {
         }
         index::set_one(self.writable(target, place)?, key, value)?;
         self.release(target, mode);
-        Ok(quota::charge(0)?)
+        self.pay(0);
+        Ok(())
     }
 
     /// `operands` are the indices and then the value.

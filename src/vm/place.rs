@@ -17,6 +17,7 @@ fn position(container: &Value, key: &Value) -> Option<usize> {
     }
 }
 
+#[inline(always)]
 fn is_collection(value: &Value) -> bool {
     value.cast::<Array>().is_some() || value.cast::<Hash>().is_some()
 }
@@ -56,8 +57,12 @@ impl Vm {
     }
 
     /// The place's content, once every container on the way to it has no other owner.
-    #[inline]
+    #[inline(never)]
     pub(super) fn locate(&mut self, place: &Place) -> Result<Option<&mut Value>> {
+        self.locate_in_line(place)
+    }
+    #[inline(always)]
+    fn locate_in_line(&mut self, place: &Place) -> Result<Option<&mut Value>> {
         // SAFETY: as for `peek`. A key is read out of its register before the container is written, and no script
         // code runs while the result borrows the VM.
         let mut content = unsafe { &mut *self.root(place.root) };
@@ -79,7 +84,7 @@ impl Vm {
         // SAFETY: the register outlives the borrow of the VM, and is touched only if it is not the content.
         unsafe {
             if let Some(place) = place.filter(|_| is_collection(&*copy))
-                && let Some(content) = self.locate(place)?.map(std::ptr::from_mut)
+                && let Some(content) = self.locate_in_line(place)?.map(std::ptr::from_mut)
                 && content != copy
                 && (*content).kind() == (*copy).kind()
             {

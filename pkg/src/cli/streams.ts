@@ -2,7 +2,7 @@
 // loop, so `process.stdout` would queue its output without bound and never notice a closed pipe.
 
 import { fstatSync, writeSync } from "node:fs";
-import { createRequire } from "node:module";
+import { styleText } from "node:util";
 
 const bufferLimit = 1 << 16;
 
@@ -24,7 +24,7 @@ export class Stream {
     // `node:tty` loads the network stack, which a pipe or a file can do without.
     this.isTerminal =
       fstatSync(descriptor).isCharacterDevice() &&
-      (createRequire(import.meta.url)("node:tty") as typeof import("node:tty")).isatty(descriptor);
+      process.getBuiltinModule("node:tty").isatty(descriptor);
   }
 
   get hasColour(): boolean {
@@ -77,11 +77,10 @@ export class Stream {
 export const stdout = new Stream(1);
 export const stderr = new Stream(2);
 
-const styles = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
-export type Style = keyof typeof styles;
+export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 export function paint(stream: Stream, style: Style, text: string): string {
-  return stream.hasColour ? `\x1b[${styles[style]}m${text}\x1b[0m` : text;
+  return stream.hasColour ? styleText(style, text, { validateStream: false }) : text;
 }
 
 /** Run options that stream a script's output, and stop the script once nobody reads it. */

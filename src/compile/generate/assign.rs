@@ -136,8 +136,7 @@ impl<'a> Generator<'a> {
         };
         let (first, span) = (Reg(self.frame.top), place.span);
         let receiver = self.reach_along(head, others, true, span.to(whole));
-        let has_indices =
-            receiver.place.as_ref().is_some_and(|place| place.path.iter().any(|step| matches!(step, Step::Index(_))));
+        let has_indices = self.keeps_indices(&receiver);
         let selector = match kind {
             LinkKind::Member { call, .. } => Selector::Member(call),
             LinkKind::Index([index]) => match self.key_of(index).filter(|_| receiver.place.is_none()) {

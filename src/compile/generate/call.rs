@@ -92,8 +92,9 @@ impl<'a> Generator<'a> {
         let mut slots = Vec::with_capacity(args.list.len());
         for (position, arg) in args.list.iter().enumerate() {
             let slot = match arg {
-                Arg::Positional(_) => Some(position)
-                    .filter(|_| params.get(position).is_some_and(|param| param.kind == ParamKind::Positional)),
+                Arg::Positional(_) => {
+                    params.get(position).is_some_and(|param| param.kind == ParamKind::Positional).then_some(position)
+                }
                 Arg::Labelled(pair) => params.iter().position(|param| param.name.text.as_bytes() == pair.key),
                 Arg::Splat(_) | Arg::DoubleSplat(_) => None,
             };

@@ -47,13 +47,12 @@ pub(super) fn writes(link: &Link) -> bool {
 impl<'a> Generator<'a> {
     pub(super) fn chain(&mut self, head: &'a Node<'a>, links: &'a [Link<'a>], dest: Dest, span: Span) {
         let (last, others) = links.split_last().expect("a chain has a link");
-        if others.is_empty() && self.static_link(head, last, dest, span) {
+        if others.is_empty() && (self.static_link(head, last, dest, span) || self.extreme(head, last, dest, span)) {
             return;
         }
         let first_temporary = Reg(self.frame.top);
         let receiver = self.reach_along(head, others, writes(last), span);
-        let has_path = receiver.place.as_ref().is_some_and(|place| !place.path.is_empty());
-        if !has_path && !others.iter().any(writes) {
+        if !self.keeps_indices(&receiver) && !others.iter().any(writes) {
             return self.link(receiver, last, dest, span);
         }
         let indices = Regs::between(first_temporary, Reg(self.frame.top));
@@ -61,6 +60,11 @@ impl<'a> Generator<'a> {
             this.link(receiver, last, dst.into(), span);
             this.clear(indices, span);
         });
+    }
+
+    /// Whether the path to the value has indices in temporaries, which have to be cleared after the write.
+    pub(super) fn keeps_indices(&self, reached: &Reached) -> bool {
+        reached.place.iter().flat_map(Place::indices).any(|index| self.is_temporary(index))
     }
 
     /// Evaluates the receiver of a write; `whole` is the expression that ends with that write.
@@ -177,6 +181,27 @@ impl<'a> Generator<'a> {
         (self.options.optimize && key.len() < 64).then(|| (self.string(key), matches!(index.kind, NodeKind::Symbol(_))))
     }
 
+    /// `[a, b].min` and `.max`, which are how the language spells the functions of those names.
+    fn extreme(&mut self, head: &'a Node<'a>, link: &'a Link<'a>, dest: Dest, span: Span) -> bool {
+        let (NodeKind::Array(items), LinkKind::Member { call, safe: false }) = (head.kind, &link.kind) else {
+            return false;
+        };
+        let (name, args) = (call.name.text, Arguments::of(call));
+        let applies = matches!(name, "min" | "max")
+            && args.is_absent()
+            && (2..=8).contains(&items.len())
+            && self.options.optimize;
+        if applies {
+            self.via_register(dest, span, |this, dst| {
+                let items = this.in_a_row(items);
+                this.emit(Op::TryExtreme { dst, items, wants_least: name == "min" }, span);
+                this.emit(Op::MakeArray { dst: items.first, items }, head.span);
+                this.send(Src::taken(items.first), None, name, Callee::Member, args, dst.into(), span_of(link, span));
+            });
+        }
+        applies
+    }
+
     fn starts_statically(&mut self, head: &'a Node<'a>, link: &'a Link<'a>) -> bool {
         self.static_target(head, link).is_some()
     }
@@ -262,9 +287,9 @@ impl<'a> Generator<'a> {
         if let Some(walk) = Walk::named(name).filter(|walk| self.can_walk(*walk, args)) {
             return self.via_sink(dest, span, |this, dst| this.walk(walk, src, name, Callee::Member, args, dst, span));
         }
-        if matches!(name, "size" | "length") && args.is_absent() && self.options.optimize {
+        if matches!(name, "size" | "length" | "empty?") && args.is_absent() && self.options.optimize {
             return self.via_register(dest, span, |this, dst| {
-                this.emit(Op::TrySize { mode: src.mode(), dst, src: src.reg }, span);
+                this.emit(Op::TrySize { mode: src.mode(), dst, src: src.reg, only_if_empty: name == "empty?" }, span);
                 this.send(src, None, name, Callee::Member, args, dst.into(), span);
             });
         }

@@ -74,7 +74,13 @@ impl<'a> Generator<'a> {
 
     fn begin_frame(&mut self, index: usize, side: Option<Side>, params: usize, locals: usize, span: Span) -> u32 {
         let locals = locals.min(Reg::LIMIT.into()) as u16;
-        self.frame = Frame { side, locals_end: locals, top: locals, ..Frame::default() };
+        self.frame = Frame {
+            variable_names: String::with_capacity(32),
+            side,
+            locals_end: locals,
+            top: locals,
+            ..Frame::default()
+        };
         self.out.function = index as u32;
         self.out.open_region(RegionKind::Function);
         let result = self.temporary();

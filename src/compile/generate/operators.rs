@@ -39,9 +39,9 @@ impl<'a> Generator<'a> {
             return self.via_sink(dest, span, |this, dst| {
                 let first_temporary = Reg(this.frame.top);
                 let target = this.reach_appends(first, others, first.span.to(last.operand.span));
-                let has_path = target.place.as_ref().is_some_and(|place| !place.path.is_empty());
+                let has_indices = this.keeps_indices(&target);
                 let indices =
-                    Regs::between(first_temporary, if has_path { Reg(this.frame.top) } else { first_temporary });
+                    Regs::between(first_temporary, if has_indices { Reg(this.frame.top) } else { first_temporary });
                 this.append(target, last, dst);
                 this.clear(indices, span);
             });

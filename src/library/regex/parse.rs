@@ -176,7 +176,8 @@ impl<'a> Parser<'a> {
             '?' => Some((0, Some(1))),
             '{' => self.count().and_then(|min| {
                 let max = if self.eat(",") { self.rest.starts_with('}').then_some(None) } else { Some(Some(min)) };
-                Some((min, max.or_else(|| self.count().map(Some))?)).filter(|_| self.eat("}"))
+                let max = max.or_else(|| self.count().map(Some))?;
+                self.eat("}").then_some((min, max))
             }),
             _ => None,
         };

@@ -103,7 +103,7 @@ impl Time {
         write_year(out, reading.date.year)?;
         let mut rest = *b"-00-00T00:00:00";
         let parts = [reading.date.month, reading.date.day, reading.hour, reading.minute, reading.second];
-        for (place, part) in rest.chunks_exact_mut(3).zip(parts) {
+        for (place, part) in rest.as_chunks_mut::<3>().0.iter_mut().zip(parts) {
             (place[1], place[2]) = (b'0' + part / 10, b'0' + part % 10);
         }
         out.push(rest)?;

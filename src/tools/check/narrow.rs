@@ -18,7 +18,7 @@ fn variable(node: &Node<'_>) -> Option<VariableId> {
 pub fn nil_test(node: &Node<'_>) -> Option<(VariableId, bool)> {
     match node.kind {
         NodeKind::Chain { head, links: [Link { kind: LinkKind::Member { call, safe: false }, .. }] } => {
-            Some((variable(head)?, true)).filter(|_| call.name.text == "nil?")
+            (call.name.text == "nil?").then_some((variable(head)?, true))
         }
         NodeKind::Binary {
             first,
