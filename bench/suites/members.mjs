@@ -27,7 +27,7 @@ function sampler({ source }) {
 /** The least time of one call at one size, and its steps. */
 function measure(sample, n, rounds) {
   const idle = sample(n, 0);
-  
+
   let passes = 1;
   let best = sample(n, passes);
   while (best.milliseconds < SAMPLE_MILLISECONDS / 2) {

@@ -7,6 +7,8 @@ import { Reader } from "./wire/reader.js";
 import { TOO_LARGE, type Writer } from "./wire/writer.js";
 
 const MIB = 1 << 20;
+/** An inbox of this size stays where it is, so it is asked for once. */
+const USUAL_INBOX_BYTES = 64 << 10;
 
 /** What an export returns in place of an answer when a ticket has been evicted. @internal */
 export const STALE_POLICY = -1;
@@ -69,6 +71,8 @@ export class Engine {
   #wasm: Exports["raw"];
   #memory: WebAssembly.Memory;
   #reader: Reader;
+  #inbox = 0;
+  #inboxRoom = -1;
   #watchers: (Watcher | undefined)[] = [];
   #watched = 0;
   /** The run that the engine is working on. */
@@ -115,8 +119,16 @@ export class Engine {
   /** Copies a message into the engine, and returns its length. */
   post(message: Writer): number {
     const { bytes, length } = message;
-    const address = this.cross((wasm) => wasm.inbox(length)) >>> 0;
-    if (address === 0) throw TOO_LARGE;
+    this.#expectReady();
+    if (length > this.#inboxRoom || this.#inboxRoom > USUAL_INBOX_BYTES) {
+      this.#inboxRoom = Math.max(length, USUAL_INBOX_BYTES);
+      this.#inbox = this.cross((wasm) => wasm.inbox(this.#inboxRoom)) >>> 0;
+    }
+    const address = this.#inbox;
+    if (address === 0) {
+      this.#inboxRoom = -1;
+      throw TOO_LARGE;
+    }
     const memory = this.read(0).bytes;
     if (length > 48) memory.set(bytes.subarray(0, length), address);
     else for (let index = 0; index < length; index++) memory[address + index] = bytes[index] as number;

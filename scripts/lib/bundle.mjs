@@ -55,6 +55,7 @@ function bundleLibrary(entry, variant, runtime, prefix = "") {
     // Names stay, since users see them in stack traces and when they print a Money.
     minifySyntax: true,
     minifyWhitespace: true,
+    ...(entry === "entry/lazy.ts" && { minifyIdentifiers: true, keepNames: true }),
     plugins: [bindImports(variant, runtime)],
     ...(runtime.file.endsWith(".cjs") ? commonJs : { format: "esm" }),
   });

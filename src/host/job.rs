@@ -143,7 +143,7 @@ impl Job {
         match (Reply::read(reply)?, wanting_rows) {
             (Reply::Value, None) => {
                 quota::charge(reply.rest().len() as u64 / 16)?;
-                let value = Decoder::default().value(reply)?;
+                let value = Decoder::only_value(reply)?;
                 vm.answer(Ok(value));
             }
             (Reply::Thrown, None) => vm.answer(Err(read_thrown(reply)?)),

@@ -228,9 +228,11 @@ impl Call {
             question.digest = digest(digest(0, name.as_bytes()), &out.as_bytes()[described..]);
         }
         let is_shown = question.is_approval || port.wishes.get().has(Wishes::DISPLAYS);
-        out.text(
-            if is_shown { report::show_call(name, args, self.ends_in_keywords) } else { String::new() }.as_bytes(),
-        );
+        if is_shown {
+            out.text(report::show_call(name, args, self.ends_in_keywords).as_bytes());
+        } else {
+            out.size(0);
+        }
         port.question.set(question);
         Ok(())
     }

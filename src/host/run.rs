@@ -99,7 +99,7 @@ impl Run {
     }
 
     pub fn live_bytes(&self) -> usize {
-        self.machine.usage().live_bytes
+        self.machine.live_bytes()
     }
 
     pub fn start(&mut self, message: &[u8], out: &mut Writer) {

@@ -14,7 +14,7 @@ enum Slot {
     Working,
     Waiting(Box<Run>),
     /// The run was ended to make room, and this is its last message.
-    Evicted(Writer),
+    Evicted(Box<Writer>),
 }
 
 #[derive(Default)]
@@ -71,7 +71,7 @@ fn check_out(id: usize, out: &mut Writer) -> Option<Box<Run>> {
             Some(run)
         }
         Slot::Evicted(message) => {
-            *out = message;
+            *out = *message;
             None
         }
         Slot::Vacant | Slot::Working => None,
@@ -93,7 +93,7 @@ fn make_room(wanted: usize) -> usize {
             run.room = Room::UNBOUNDED;
             run.stop(CROWDED, &mut message);
             drop(run);
-            TABLE.with_borrow_mut(|table| table.slots[id] = Slot::Evicted(message));
+            TABLE.with_borrow_mut(|table| table.slots[id] = Slot::Evicted(Box::new(message)));
             evicted(id as u32);
         }
     }

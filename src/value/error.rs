@@ -21,11 +21,11 @@ pub struct Error(());
 const _: () = assert!(size_of::<Result<Value>>() == size_of::<Value>());
 
 thread_local! {
-    static PENDING: ManuallyDrop<Cell<Option<Failure>>> = const { ManuallyDrop::new(Cell::new(None)) };
+    static PENDING: ManuallyDrop<Cell<Option<Box<Failure>>>> = const { ManuallyDrop::new(Cell::new(None)) };
 }
 
-#[inline(never)]
-fn replace_pending(failure: Option<Failure>) -> Option<Failure> {
+#[inline(always)]
+fn replace_pending(failure: Option<Box<Failure>>) -> Option<Box<Failure>> {
     PENDING.with(|pending| pending.replace(failure))
 }
 
@@ -98,7 +98,7 @@ impl Error {
 
     #[cold]
     pub fn catch(self) -> Failure {
-        replace_pending(None).expect("an error stands for a pending failure")
+        *replace_pending(None).expect("an error stands for a pending failure")
     }
 }
 
@@ -132,7 +132,7 @@ impl From<Failure> for Error {
     #[cold]
     #[inline(never)]
     fn from(failure: Failure) -> Self {
-        replace_pending(Some(failure));
+        replace_pending(Some(Box::new(failure)));
         Self(())
     }
 }

@@ -104,10 +104,14 @@ impl Machine {
         }
     }
 
+    pub fn live_bytes(&self) -> usize {
+        self.heap.meter().live_bytes()
+    }
+
     /// Frees everything, and gives the bytes that are still counted as live: none, unless something leaked.
     pub fn finish(mut self) -> usize {
         self.free();
-        self.heap.meter().live_bytes()
+        self.live_bytes()
     }
 
     fn free(&mut self) {

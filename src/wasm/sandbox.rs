@@ -81,9 +81,7 @@ pub fn configure(total_memory_bytes: f64, total_cache_bytes: f64) {
 /// Returns room for a message of `length` bytes, or null if there is none.
 #[wasm_bindgen]
 pub fn inbox(length: usize) -> *mut u8 {
-    const USUAL_LENGTH: usize = 64 << 10;
     BUFFERS.with_borrow_mut(|Buffers { inbox, .. }| {
-        let length = length.max(USUAL_LENGTH);
         if inbox.len() < length || inbox.len() / 32 > length {
             *inbox = Vec::new();
             if inbox.try_reserve_exact(length).is_err() {

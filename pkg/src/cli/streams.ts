@@ -23,8 +23,7 @@ export class Stream {
     this.#descriptor = descriptor;
     // `node:tty` loads the network stack, which a pipe or a file can do without.
     this.isTerminal =
-      fstatSync(descriptor).isCharacterDevice() &&
-      process.getBuiltinModule("node:tty").isatty(descriptor);
+      fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
   }
 
   get hasColour(): boolean {
@@ -55,7 +54,7 @@ export class Stream {
     if (this.#pending === "") return;
     const bytes = Buffer.from(this.#pending);
     this.#pending = "";
-    for (let written = 0; written < bytes.length && !this.closed; ) {
+    for (let written = 0; written < bytes.length && !this.closed;) {
       try {
         written += writeSync(this.#descriptor, bytes, written);
       } catch (error) {

@@ -50,8 +50,10 @@ export class Conversation {
       else if (run.notice === Notice.Ask) yield* this.#decide(run.request as Request);
       else {
         const reply = run.takeWriter();
-        if (run.notice === Notice.Call) yield* this.#call(run.request as Request, reply);
-        else if (run.notice === Notice.Load) yield* this.#load(run.path, reply);
+        if (run.notice === Notice.Call) {
+          const waiting = this.#call(run.request as Request, reply);
+          if (waiting) yield* waiting;
+        } else if (run.notice === Notice.Load) yield* this.#load(run.path, reply);
         else yield* (this.#streams[run.openStreams - 1] as Stream).pull(reply);
         if (!run.mayGoOn()) return;
         run.send(Command.Answer, reply);
@@ -137,7 +139,7 @@ export class Conversation {
   *#pause(request: Request): Work {
     const run = this.#run;
     for (const [depth, stream] of this.#streams.entries()) {
-      for (let hasMore = stream !== undefined; hasMore; ) {
+      for (let hasMore = stream !== undefined; hasMore;) {
         const reply = run.takeWriter();
         reply.size(depth);
         hasMore = yield* (stream as Stream).pull(reply);
@@ -155,8 +157,9 @@ export class Conversation {
     this.#settle("deferred");
   }
 
-  *#call(request: Request, reply: Writer): Work {
-    const { name, handler, namespace, options } = this.#offer(request);
+  /** Gives the rest of the work if the handler has yet to finish. Most do at once, and need no generator. */
+  #call(request: Request, reply: Writer): Work | undefined {
+    const { handler, namespace, options } = this.#offer(request);
     let { args } = request;
     if (options.context) {
       this.#aborter ??= new AbortController();
@@ -166,17 +169,34 @@ export class Conversation {
     let result: unknown;
     try {
       result = Reflect.apply(handler, namespace, args);
-      if (isThenable(result)) result = yield result;
+      if (isThenable(result) || request.hasBlock) return this.#finishCall(request, result, reply);
+    } catch (thrown) {
+      return this.#fail(request, thrown, reply);
+    }
+    return this.#succeed(request, result, reply);
+  }
+
+  *#finishCall(request: Request, started: unknown, reply: Writer): Work {
+    let result: unknown;
+    try {
+      result = isThenable(started) ? yield started : started;
       if (request.hasBlock) {
-        this.#streams[this.#run.openStreams] = this.#itemStream(name, result);
+        this.#streams[this.#run.openStreams] = this.#itemStream(this.#offer(request).name, result);
         result = null;
       }
     } catch (thrown) {
-      this.#writeFailure(reply, name, thrown);
-      this.#settle("error");
-      return;
+      return this.#fail(request, thrown, reply);
     }
-    this.#settle(this.#writeValue(reply, result, `the result of ${name}`) ? "ok" : "error");
+    this.#succeed(request, result, reply);
+  }
+
+  #succeed(request: Request, result: unknown, reply: Writer): undefined {
+    this.#settle(this.#writeValue(reply, result, `the result of ${this.#offer(request).name}`) ? "ok" : "error");
+  }
+
+  #fail(request: Request, thrown: unknown, reply: Writer): undefined {
+    this.#writeFailure(reply, this.#offer(request).name, thrown);
+    this.#settle("error");
   }
 
   #itemStream(name: string, source: unknown): Stream {

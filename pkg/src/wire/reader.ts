@@ -53,6 +53,7 @@ export class Reader {
   /** Bytes that are not UTF-8 become U+FFFD. */
   text(): string {
     const size = this.size();
+    if (size === 0) return "";
     const { bytes, position: start } = this;
     const end = start + size;
     this.position = end;
@@ -140,7 +141,7 @@ export class Reader {
     if (size > LONGEST_LOOPED) return keyNamed(this.text());
     const start = this.position + 1;
     let hash = size;
-    for (let index = 0; index < size; index++) hash = (hash * 31 + (bytes[start + index] as number)) % KEYS_KEPT;
+    for (let index = 0; index < size; index++) hash = (hash * 31 + (bytes[start + index] as number)) & (KEYS_KEPT - 1);
 
     const known = knownKeys[hash];
     if (known?.name.length === size) {

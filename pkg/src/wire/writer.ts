@@ -148,7 +148,7 @@ export class Writer {
   #encode(text: string): number {
     utf8 ??= new TextEncoder();
     const at = this.#claim(5);
-    for (let rest = text; rest !== ""; ) {
+    for (let rest = text; rest !== "";) {
       // Enough if the rest is ASCII, and always enough for one more character.
       const from = this.#claim(rest.length + 3);
       const { read, written } = utf8.encodeInto(rest, this.bytes.subarray(from, this.#end));
@@ -243,14 +243,11 @@ export class Writer {
   #record(record: Record<string, unknown>): void {
     const keys = Object.keys(record);
     this.#keys(keys);
-    let key = "";
+    let index = 0;
     try {
-      for (let index = 0; index < keys.length; index++) {
-        key = keys[index] as string;
-        this.#value(record[key]);
-      }
+      for (; index < keys.length; index++) this.#value(record[keys[index] as string]);
     } catch (thrown) {
-      throw Refusal.from(thrown).at(key);
+      throw Refusal.from(thrown).at(keys[index] as string);
     }
   }
 

@@ -20,10 +20,10 @@ struct Unfilled {
 }
 
 impl Unfilled {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, item: Value) -> Result<()> {
         if let Some(hash) = self.collection.cast_mut::<Hash>() {
-            *hash.slot_mut(self.filled)? = item;
+            hash.slot_mut(self.filled)?.assign(item);
         } else if let Some(array) = self.collection.cast_mut::<Array>() {
             array.push(item)?;
         }
@@ -33,6 +33,15 @@ impl Unfilled {
 }
 
 impl Decoder {
+    /// The only value of a message. Most are one small value, for which no decoder need be set up.
+    #[inline(always)]
+    pub fn only_value(reader: &mut Reader) -> Result<Value> {
+        match plain(reader)? {
+            Some(value) => Ok(value),
+            None => Self::default().value(reader),
+        }
+    }
+
     pub fn value(&mut self, reader: &mut Reader) -> Result<Value> {
         let (collection, length) = self.start(reader)?;
         if length == 0 {
@@ -45,6 +54,10 @@ impl Decoder {
                 let Some(outer) = self.around.pop() else { return Ok(open.collection) };
                 let finished = std::mem::replace(&mut open, outer).collection;
                 open.add(finished)?;
+            }
+            if let Some(item) = plain(reader)? {
+                open.add(item)?;
+                continue;
             }
             match self.start(reader)? {
                 (item, 0) => open.add(item)?,
@@ -68,15 +81,12 @@ impl Decoder {
     }
 
     /// Reads a value up to its items, and says how many of those follow.
-    #[inline]
+    #[inline(never)]
     fn start(&mut self, reader: &mut Reader) -> Result<(Value, usize)> {
+        if let Some(value) = plain(reader)? {
+            return Ok((value, 0));
+        }
         let value = match Tag::read(reader)? {
-            Tag::Nil => Value::NIL,
-            Tag::False => Value::FALSE,
-            Tag::True => Value::TRUE,
-            Tag::Int => Value::small(i32::from_le_bytes(reader.array()?).into()),
-            Tag::Float => Value::float(reader.number()?)?,
-            Tag::String => Str::new(reader.bytes()?)?.into(),
             Tag::Array => {
                 let length = reader.count()?;
                 return Ok((Array::with_capacity(length)?.into(), length));
@@ -110,6 +120,24 @@ impl Decoder {
         }
         Ok(())
     }
+}
+
+/// Reads a nil, bool, small number or string, and nothing if something else is next.
+#[inline]
+fn plain(reader: &mut Reader) -> Result<Option<Value>> {
+    let before = *reader;
+    Ok(Some(match Tag::read(reader)? {
+        Tag::Nil => Value::NIL,
+        Tag::False => Value::FALSE,
+        Tag::True => Value::TRUE,
+        Tag::Int => Value::small(i32::from_le_bytes(reader.array()?).into()),
+        Tag::Float => Value::float(reader.number()?)?,
+        Tag::String => Str::new(reader.bytes()?)?.into(),
+        _ => {
+            *reader = before;
+            return Ok(None);
+        }
+    }))
 }
 
 #[inline(never)]

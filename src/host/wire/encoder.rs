@@ -83,6 +83,10 @@ impl Writer {
     #[inline]
     fn start(&mut self, value: &Value, allowance: &mut Allowance) -> Result<Option<Open>> {
         self.pay(VALUE_BYTES, allowance)?;
+        if value.is_small_int() {
+            self.int(value.small_int());
+            return Ok(None);
+        }
         let open = || Some(Open { collection: value.clone(), next: 0, original: None });
         match value.view() {
             View::Nil => self.tag(if value.is_unset() { Tag::Absent } else { Tag::Nil }),
@@ -164,8 +168,8 @@ impl Writer {
     fn int(&mut self, int: i64) {
         const LARGEST_SAFE: u64 = (1 << 53) - 1;
         if let Ok(small) = i32::try_from(int) {
-            self.tag(Tag::Int);
-            self.raw(&small.to_le_bytes());
+            let [a, b, c, d] = small.to_le_bytes();
+            self.fixed([Tag::Int as u8, a, b, c, d]);
         } else if int.unsigned_abs() <= LARGEST_SAFE {
             self.tag(Tag::Whole);
             self.number(int as f64);

@@ -68,7 +68,7 @@ impl Writer {
     #[inline]
     pub fn has_room_for(&mut self, more: usize) -> bool {
         const FRAMING: usize = 32;
-        self.bytes.try_reserve(more + FRAMING).is_ok()
+        self.bytes.capacity() - self.bytes.len() >= more + FRAMING || self.bytes.try_reserve(more + FRAMING).is_ok()
     }
 
     #[inline]
@@ -90,8 +90,14 @@ impl Writer {
         self.bytes.extend_from_slice(bytes);
     }
 
+    /// As `raw`. A length that is known makes this a store, where the other is a call out of compiled code.
+    #[inline(always)]
+    pub(super) fn fixed<const N: usize>(&mut self, bytes: [u8; N]) {
+        self.bytes.extend(bytes);
+    }
+
     pub fn number(&mut self, number: f64) {
-        self.raw(&number.to_le_bytes());
+        self.fixed(number.to_le_bytes());
     }
 
     pub fn word(&mut self, word: u64) {

@@ -25,6 +25,12 @@ impl<'a> Parser<'a> {
         Ok(self.node(word.span, kind))
     }
 
+    #[inline(always)]
+    pub(super) fn may_link(&self) -> bool {
+        use Kind::*;
+        matches!(self.token.kind, Dot | SafeDot | DoubleColon | LeftBracket | LeftParen | LeftBrace | Do)
+    }
+
     /// Reads the members and indices that follow `head`.
     pub(super) fn chain(&mut self, start: Span, head: Node<'a>) -> Parsed<Node<'a>> {
         let mut links = self.list();

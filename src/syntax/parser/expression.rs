@@ -109,10 +109,10 @@ impl<'a> Parser<'a> {
             Kind::TwoDots | Kind::ThreeDots => self.range(start, None)?,
             _ => {
                 let head = self.primary()?;
-                self.chain(start, head)?
+                if self.may_link() { self.chain(start, head)? } else { head }
             }
         };
-        self.operators(start, operand, level)
+        if infix(self.token.kind).is_some() { self.operators(start, operand, level) } else { Ok(operand) }
     }
 
     fn at_negative_number(&self) -> bool {
