@@ -145,7 +145,7 @@ const STATEMENT: Rule = Rule {
     nested: &[
         "if $C\n$Bend", "if $C\n$Belsif $C\n$Belse\n$Bend", "unless $C\n$Bend",
         "$n = 0\nwhile $n < 3\n$n += 1\n$Lend", "$n = 3\nuntil $n <= 0 || $C\n$n -= 1\n$Lend",
-        "$n = 0\nwhile begin\n$n += 1\n$L$n < 3\nend\n$Lend",
+        "$n = 0\nwhile begin\n$n += 1\nif $n > 3 then break end\n$L$n < 3\nend\n$Lend",
         "for $i in 0...3\n$Lend", "for $i in $A\n$Lend", "for $s, $v in $h\n$Lend",
         "$n = 0\nloop do\n$n += 1\nif $n > 2 then break end\n$Lend",
         "2.times do |i1|\n$Lend", "($I % 3).times do\n$Lend", "$A.each do |i0|\n$Lend", "1.upto(2) do |i0|\n$Lend",
