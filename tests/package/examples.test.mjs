@@ -34,7 +34,7 @@ for (const [name, patterns] of Object.entries(expectations)) {
 }
 
 // A line of the form `expression; // value` is a claim.
-for (const page of ["docs/embedding.md", "docs/limits.md"]) {
+for (const page of ["README.md", "docs/embedding.md", "docs/limits.md"]) {
   test(`the JavaScript in ${page} does what it says`, () => {
     const blocks = [...readFileSync(`${root}/${page}`, "utf8").matchAll(/^```js\n(.*?)^```$/gms)].map(
       ([, code]) => code,
