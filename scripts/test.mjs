@@ -40,7 +40,7 @@ const parts = {
   rust: () => attempt("cargo", ["test", "--quiet", "--features", "tools"]),
   wasm() {
     ensureChromium();
-    const args = ["test", "--quiet", "--target", WASM_TARGET, "--test", "browser"];
+    const args = ["test", "--target", WASM_TARGET, "--test", "browser"];
     return attempt("cargo", args, { env: { WASM_BINDGEN_USE_BROWSER: "1" } });
   },
   async tsc() {

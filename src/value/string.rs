@@ -126,7 +126,9 @@ impl Str {
             Header::append(header, left);
             Header::append(header, right);
         }
-        Ok(Self(Value::from_object(Kind::String, header)))
+        let joined = Self(Value::from_object(Kind::String, header));
+        text::pay_for_characters(&joined);
+        Ok(joined)
     }
 
     #[inline(always)]
@@ -178,6 +180,7 @@ impl Str {
             *self = Self::joined(self, tail)?;
             return Ok(());
         }
+        text::pay_for_characters(tail);
         let mut header = self.0.object::<Header>();
         // SAFETY: this is the only owner, so `tail` is not part of it, and room is made first.
         unsafe {

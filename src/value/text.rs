@@ -4,6 +4,7 @@ use std::{fmt, ptr, slice};
 
 use super::string::{self, Header, LONGEST_SHORT};
 use super::*;
+use crate::quota;
 
 /// A string under construction. It pays for its bytes as it grows.
 pub struct TextBuf {
@@ -117,6 +118,7 @@ impl TextBuf {
         if length <= LONGEST_SHORT {
             return Str::new(&*self);
         }
+        pay_for_characters(&self);
         // SAFETY: the header is ours until the string takes it over.
         unsafe {
             if (*self.header).capacity as usize - length > 64 + length / 8 {
@@ -232,6 +234,19 @@ fn wide_char_width(bytes: &[u8]) -> usize {
             4
         }
         _ => 1,
+    }
+}
+
+/// Text beyond ASCII pays, as it is made, for counting and indexing its characters. Paying when that is done would
+/// not be reproducible: a constant is counted once for all runs.
+#[inline(always)]
+pub(super) fn pay_for_characters(bytes: &[u8]) {
+    #[inline(never)]
+    fn pay(bytes: &[u8]) {
+        quota::burn(if bytes.is_ascii() { 0 } else { bytes.len() as u32 / 24 });
+    }
+    if bytes.len() > CharIndex::WORTHWHILE {
+        pay(bytes);
     }
 }
 

@@ -144,6 +144,12 @@ test("a byte order mark, CRLF and a missing final newline change nothing", () =>
   assert.deepEqual(run(`\uFEFF${clean.trimEnd().replaceAll("\n", "\r\n")}`), expected);
 });
 
+test("a file whose lines end in CR alone is refused, not read as one comment", () => {
+  const { status, stderr } = vibes(["run", "a.vibe"], { cwd: project({ "a.vibe": "# Greets.\rputs 1\r" }) });
+  assert.equal(status, 1);
+  assert.match(stderr, /a\.vibe ends its lines with CR alone/);
+});
+
 test("a script or module that is not UTF-8 says so", () => {
   const cwd = project({
     "latin.vibe": Buffer.from('puts "café"', "latin1"),

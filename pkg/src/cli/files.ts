@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import type { Arguments } from "./arguments.js";
@@ -41,12 +42,12 @@ export async function readOperand(path: string): Promise<Source> {
 }
 
 function decode(name: string, folder: string, bytes: Uint8Array): Source {
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return { name, folder, text, hasByteOrderMark: Buffer.byteLength(text) < bytes.length };
-  } catch {
-    throw new CommandError(`${name} is not UTF-8 text; save it as UTF-8 and try again`);
-  }
+  if (!isUtf8(bytes)) throw new CommandError(`${name} is not UTF-8 text; save it as UTF-8 and try again`);
+  const text = new TextDecoder().decode(bytes);
+  // Such a file is one line, so a comment at its top would silently be all of it.
+  if (!text.includes("\n") && text.trimEnd().includes("\r"))
+    throw new CommandError(`${name} ends its lines with CR alone; save it with LF or CRLF`);
+  return { name, folder, text, hasByteOrderMark: Buffer.byteLength(text) < bytes.length };
 }
 
 /** Replaces each folder by the files under it whose names end in `suffix`, in a stable order. */
