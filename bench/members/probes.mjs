@@ -44,7 +44,8 @@ function scriptFor(receiver, call) {
     const mention = new RegExp(`(?<![.\\w])${name}\\b`);
     if ([call, ...setup].some((line) => mention.test(line))) setup.unshift(`${name} = ${expression}`);
   }
-  const timed = ["mark()", "while passes > 0", call, "passes -= 1", "end", "mark()"];
+  // The first call may count characters, or copy what the set-up shares. That is paid for, but happens once.
+  const timed = [call, "mark()", "while passes > 0", call, "passes -= 1", "end", "mark()"];
   return [prelude, "def run(n, passes)", ...setup, ...timed, "end"].join("\n");
 }
 

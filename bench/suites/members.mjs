@@ -2,9 +2,11 @@ import { compile, ratio, succeeded, table, time } from "../measure.mjs";
 import { probes } from "../members/probes.mjs";
 
 const SIZES = [5_000, 50_000];
-/** How many times longer the larger size may take. There is room for a logarithm, and for outgrowing the caches. */
+/** How many times longer the larger size may take. There is room for a logarithm. */
 const MOST_GROWTH = { constant: 3, linear: 30, quadratic: 150 };
 const MOST_NANOSECONDS_A_STEP = 100;
+/** A jump in time may be the data outgrowing a cache. These are both too large for one, so they settle it. */
+const LARGER_SIZES = [50_000, 500_000];
 const SAMPLE_MILLISECONDS = 2;
 const WORST_SHOWN = 12;
 
@@ -43,7 +45,11 @@ function judge(probe, rounds, earlier) {
   const [small, large] = SIZES.map((n) => measure(sample, n, rounds)).map((now, size) =>
     earlier && earlier.timings[size].milliseconds < now.milliseconds ? earlier.timings[size] : now,
   );
-  const grew = large.milliseconds / small.milliseconds;
+  let grew = large.milliseconds / small.milliseconds;
+  if (earlier && grew > MOST_GROWTH[probe.growth] && probe.growth === "linear") {
+    const [larger, largest] = LARGER_SIZES.map((n) => measure(sample, n, 2).milliseconds);
+    grew = largest / larger;
+  }
   const perStep = (large.milliseconds * 1e6) / large.steps;
   const faults = [grew > MOST_GROWTH[probe.growth] && "growth", perStep > MOST_NANOSECONDS_A_STEP && "price"];
   return { ...probe, timings: [small, large], grew, perStep, fault: faults.filter(Boolean).join(", ") };

@@ -297,7 +297,7 @@ impl Host for Port {
 
     fn now(&self) -> Result<i128> {
         const CLOCK: u64 = 2;
-        quota::charge(STEPS_PER_CROSSING / 4)?;
+        quota::charge(STEPS_PER_CROSSING / 2)?;
         let milliseconds = f64::from_le_bytes(self.observe(CLOCK, self.platform.now)?).clamp(-8.64e15, 8.64e15);
         Ok(i128::from(milliseconds as i64) * 1_000_000)
     }

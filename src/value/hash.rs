@@ -6,6 +6,7 @@ use std::slice;
 use super::array::FORGETFUL;
 use super::keys::Keys;
 use super::*;
+use crate::quota;
 
 #[repr(C, align(8))]
 pub(super) struct Header {
@@ -239,7 +240,7 @@ impl Hash {
     #[inline(never)]
     fn rebuild(&mut self, capacity: usize) -> Result<()> {
         // Placing a key again is slower than the copying that the allocation pays for.
-        crate::quota::charge_items(self.len() / 4)?;
+        quota::charge_items(self.len())?;
         let mut rebuilt = Self::with_capacity(capacity)?;
         for (key, value) in self.iter() {
             rebuilt.add(key.clone(), value.clone())?;
@@ -280,7 +281,7 @@ impl Hash {
     #[inline]
     pub fn walk_from(&self, slot: usize) -> Option<(usize, &Str, &Value)> {
         let entry = self.entry_from(slot);
-        crate::quota::burn(entry.map_or(0, |(found, ..)| (found - slot) as u32 / 32));
+        quota::burn(entry.map_or(0, |(found, ..)| (found - slot) as u32 / 32));
         entry
     }
 

@@ -273,13 +273,13 @@ pub(super) fn last_certain_boundary(bytes: &[u8]) -> usize {
 
 /// The byte offset of every `STRIDE`th character, as far as anybody has looked.
 ///
-/// It is at most a sixteenth the size of its text. It is a cache, so it is not metered.
+/// It is at most an eighth the size of its text. It is a cache, so it is not metered.
 #[derive(Default)]
 pub(super) struct CharIndex(Vec<u32>);
 
 impl CharIndex {
-    const STRIDE: usize = 64;
-    pub const WORTHWHILE: usize = 2 * Self::STRIDE;
+    const STRIDE: usize = 32;
+    pub const WORTHWHILE: usize = 4 * Self::STRIDE;
 
     /// The position and offset of the `count`th milestone; number 0 is the start of the text.
     fn milestone(&self, count: usize) -> (usize, usize) {

@@ -77,6 +77,7 @@ fn arranged(items: &[Value], positions: &[u32]) -> Result<Array> {
 async fn sort_with(items: Array, block: Block) -> Result<Array> {
     let mut sort = MergeSort::new(&first_positions(items.len())?)?;
     while let Some((earlier, later)) = sort.question() {
+        quota::charge(1)?;
         let verdict = block.call_with([items[later].clone(), items[earlier].clone()]).await;
         let Some(number) = Number::of(&verdict) else {
             fail!("sort expects a number from its block, as `a <=> b` gives, but found {}", Described(&verdict));
@@ -105,6 +106,7 @@ struct ExtremeBy {
 
 impl Digest for ExtremeBy {
     fn take(&mut self, item: &Value, key: Value) -> Result<()> {
+        quota::charge(1)?;
         if self.best.as_ref().map_or(Ok(self.wanted), |(_, best)| sort_order(&key, best))? == self.wanted {
             self.best = Some((item.clone(), key));
         }

@@ -118,7 +118,7 @@ fn sort_by_comparing(positions: &mut [u32], keys: &[Value]) -> Result<()> {
     }
     let mut sort = MergeSort::new(positions)?;
     while let Some((earlier, later)) = sort.question() {
-        quota::charge(1)?;
+        quota::charge(2)?;
         sort.answer(sort_order(&keys[later], &keys[earlier])?.is_lt());
     }
     positions.copy_from_slice(sort.sorted());

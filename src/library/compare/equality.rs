@@ -15,7 +15,7 @@ pub fn equal(left: &Value, right: &Value) -> Result<bool> {
     if left.is_atom() || right.is_atom() || left.are_small_ints(right) {
         return Ok(left.is(right));
     }
-    equal_throughout(left, right, false)
+    left.is_plainly_equal(right).map_or_else(|| equal_throughout(left, right, false), Ok)
 }
 
 /// `eql?`: as `equal`, but kinds must agree at every depth.

@@ -100,7 +100,7 @@ members! { ACCESS;
     ///
     ///     { a: 1, b: 2 }.values_at(:b, :c) # => [2, nil]
     "values_at" fn(hash: &Hash, keys: &[Value]) -> Array {
-        quota::charge_items(keys.len())?;
+        quota::charge_items(2 * keys.len())?;
         Array::collect(keys.iter().map(|key| Ok(hash.get(&key_of(key)?).cloned().unwrap_or_default())))
     }
 
@@ -114,7 +114,7 @@ members! { ACCESS;
 }
 
 async fn fetch_values(hash: Hash, keys: Array, block: Option<Block>) -> Result<Array> {
-    quota::charge_items(keys.len())?;
+    quota::charge_items(3 * keys.len())?;
     let mut found = Array::with_capacity(keys.len())?;
     for key in keys.iter() {
         let name = key_of(key)?;

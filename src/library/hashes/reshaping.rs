@@ -19,7 +19,7 @@ members! { RESHAPING;
         }
         let mut merged = hash;
         for other in others.iter().filter_map(Value::cast::<Hash>) {
-            quota::charge_items(other.len())?;
+            quota::charge_items(4 * other.len())?;
             other.iter().try_for_each(|(key, value)| merged.insert(key.clone(), value.clone()))?;
         }
         promise(merged)
@@ -29,7 +29,7 @@ members! { RESHAPING;
     ///
     ///     { a: 1, b: 2, c: 3 }.slice(:c, :a, :z) # => {c: 3, a: 1}
     "slice" fn(hash: &Hash, keys: &[Value]) -> Hash {
-        quota::charge_items(keys.len())?;
+        quota::charge_items(5 * keys.len())?;
         let mut chosen = Hash::with_capacity(keys.len().min(hash.len()))?;
         for key in keys {
             let key = key_of(key)?;
@@ -91,7 +91,7 @@ members! { RESHAPING;
     ///
     ///     { qty: 2, sku: "T1" }.remap_keys({ qty: :quantity }) # => {quantity: 2, sku: "T1"}
     "remap_keys" fn(hash: &Hash, names: &Hash) -> Hash {
-        quota::charge_items(2 * hash.len())?;
+        quota::charge_items(6 * hash.len())?;
         let mut renamed = Hash::with_capacity(hash.len())?;
         for (key, value) in hash.iter() {
             renamed.insert(names.get(key).map_or_else(|| Ok(key.clone()), key_of)?, value.clone())?;
@@ -102,7 +102,7 @@ members! { RESHAPING;
 
 async fn merge_with(mut merged: Hash, others: Array, block: Block) -> Result<Hash> {
     for other in others.iter().filter_map(Value::cast::<Hash>) {
-        quota::charge_items(other.len())?;
+        quota::charge_items(4 * other.len())?;
         for (key, new) in other.clone() {
             match merged.slot_of(&key) {
                 Some(slot) => {
@@ -134,7 +134,7 @@ impl Copying {
             View::Array(items) => Array::with_capacity(items.len())?.into(),
             _ => return Ok(None),
         };
-        quota::charge(2)?;
+        quota::charge(3)?;
         Ok(Some(Self { source: source.clone(), copy, next: 0, key: Str::EMPTY }))
     }
 

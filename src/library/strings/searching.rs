@@ -133,7 +133,7 @@ fn comparable(text: &Str, part: &Str) -> Result<(Str, Str)> {
 
 pub fn position_of(text: &Str, offset: usize) -> Result<usize> {
     if text.char_count() != text.len() {
-        quota::charge(2)?;
+        quota::charge(4)?;
     }
     Ok(text.char_position(offset))
 }

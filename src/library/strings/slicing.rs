@@ -101,7 +101,7 @@ fn chars_at(text: &Str, position: &Value, length: Option<&Value>) -> Result<Opti
 #[inline]
 pub(super) fn offset_of(text: &Str, position: usize) -> Result<usize> {
     if text.char_count() != text.len() {
-        quota::charge(2)?;
+        quota::charge(4)?;
     }
     Ok(text.byte_offset(position))
 }
