@@ -135,6 +135,22 @@ impl Hash {
         self.header().keys.as_ref()?.find(key)
     }
 
+    /// The slot of this very key, if a glance finds it. `slot_of` has the last word.
+    #[inline(always)]
+    pub fn evident_slot_of(&self, key: &Str) -> Option<usize> {
+        self.header().keys.as_ref()?.find_identical(key)
+    }
+
+    /// # Safety
+    ///
+    /// This is the only owner, and the slot is in use.
+    #[inline(always)]
+    pub unsafe fn replace_unshared(&mut self, slot: usize, value: Value) -> Value {
+        self.header().checked_type.set(0);
+        // SAFETY: the caller's promise.
+        unsafe { Header::values(self.0.object()).add(slot).replace(value) }
+    }
+
     /// The value in the slot that `hint` names, if that slot has this very key.
     #[inline(always)]
     pub fn at_hint(&self, key: &Str, hint: &Cell<u16>) -> Option<&Value> {

@@ -84,23 +84,32 @@ impl Keys {
         if key.as_value().is_object() {
             return self.find_long(key);
         }
-        self.find_by(key, |slot| slot.is(key.as_value()))
+        self.find_by(key.hash_code(), |slot| slot.is(key.as_value()))
+    }
+
+    /// As `find`, but calling nothing, and so blind to a long key that is equal without being the same object.
+    #[inline(always)]
+    pub fn find_identical(&self, key: &Str) -> Option<usize> {
+        self.find_by(key.known_hash_code()?, |slot| slot.is(key.as_value()))
     }
 
     #[inline(never)]
     fn find_long(&self, key: &Str) -> Option<usize> {
         quota::burn((key.len() as u64 / quota::BYTES_PER_STEP) as u32);
+        let bytes = key.as_bytes();
         self.find_by(
-            key,
+            if self.header().buckets == 0 { 0 } else { key.hash_code() },
             #[inline(always)]
-            |slot| matches!(slot.cast::<Str>(), Some(known) if slot.is_object() && text::same_long_bytes(known, key)),
+            |slot| {
+                slot.is(key.as_value())
+                    || matches!(slot.cast::<Str>(), Some(known) if slot.is_object() && text::same_long_bytes(known, bytes))
+            },
         )
     }
 
     #[inline(always)]
-    fn find_by(&self, key: &Str, matches: impl Fn(&Value) -> bool) -> Option<usize> {
+    fn find_by(&self, mut bucket: u32, matches: impl Fn(&Value) -> bool) -> Option<usize> {
         let Some(mask) = self.header().buckets.checked_sub(1) else { return self.slots().iter().position(matches) };
-        let mut bucket = key.hash_code();
         loop {
             // SAFETY: buckets are masked, and hold slots in use. Half are vacant, so the search ends.
             unsafe {

@@ -272,6 +272,16 @@ impl Str {
         }
     }
 
+    /// The hash code, if it takes no work and the string is too short for a search to be charged for.
+    #[inline(always)]
+    pub(super) fn known_hash_code(&self) -> Option<u32> {
+        match self.header() {
+            None => Some(self.hash_code()),
+            Some(header) if header.hash.get() == 0 || u64::from(header.length) >= crate::quota::BYTES_PER_STEP => None,
+            Some(header) => Some(header.hash.get()),
+        }
+    }
+
     #[inline(never)]
     fn hash_bytes(&self, header: &Header) -> u32 {
         let mut hasher = foldhash::fast::FixedState::with_seed(SEED.get()).build_hasher();

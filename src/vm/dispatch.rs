@@ -327,6 +327,10 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                         give!(item.clone(), dst, a, mode, 1);
                     } else if let Some(char) = char_at(at.get(a), at.get(b)) {
                         give!(char.into(), dst, a, mode, 1);
+                    } else if let Some((hash, slot)) = entry_at(at.get(a), at.get(b)) {
+                        let value = hash.slots().get_unchecked(slot).clone();
+                        at.release(b, mode.takes(1));
+                        give!(value, dst, a, mode, 1);
                     }
                     outside!(get_index(mode, dst, a, b));
                 }
@@ -344,15 +348,17 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     }
                 }
                 Op::SetIndex { mode, target, key, src, ref place } => {
-                    if place.is_none()
-                        && !mode.takes(0)
-                        && src != target
-                        && item_at(at.get(target), at.get(key)).is_some()
-                        && at.get(target).owners() == 1
-                    {
-                        let (index, item) = (at.get(key).small_int() as usize, at.fetch(src, mode.takes(2)));
-                        at.discard((*at.slot(target).cast::<Array>()).replace_unshared(index, item));
-                        go!(1);
+                    if place.is_none() && !mode.takes(0) && src != target && at.get(target).owners() == 1 {
+                        if item_at(at.get(target), at.get(key)).is_some() {
+                            let (index, item) = (at.get(key).small_int() as usize, at.fetch(src, mode.takes(2)));
+                            at.discard((*at.slot(target).cast::<Array>()).replace_unshared(index, item));
+                            go!(1);
+                        } else if let Some((_, slot)) = entry_at(at.get(target), at.get(key)) {
+                            let value = at.fetch(src, mode.takes(2));
+                            at.discard((*at.slot(target).cast::<Hash>()).replace_unshared(slot, value));
+                            at.release(key, mode.takes(1));
+                            go!(1);
+                        }
                     }
                     outside!(set_index(mode, target, key, src, place.as_deref()));
                 }
@@ -620,6 +626,12 @@ fn pick<'a, T>(items: &'a [T], index: &Value) -> Option<&'a T> {
 #[inline(always)]
 fn item_at<'a>(array: &'a Value, index: &Value) -> Option<&'a Value> {
     pick(array.cast::<Array>()?, index)
+}
+
+#[inline(always)]
+fn entry_at<'a>(hash: &'a Value, key: &Value) -> Option<(&'a Hash, usize)> {
+    let hash = hash.cast::<Hash>()?;
+    Some((hash, hash.evident_slot_of(key.cast()?)?))
 }
 
 #[inline(always)]
