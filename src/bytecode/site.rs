@@ -24,7 +24,7 @@ impl Site {
         if let Callee::Builtin(member) = callee
             && site.calls_plainly(member)
         {
-            site.cache.set(Cached::PlainBuiltin { kinds: Kinds::ANY, member });
+            site.cache.set(Cached::PlainBuiltin { kinds: Kinds::ANY, member, is_fetch: false });
         }
         site
     }
@@ -107,6 +107,8 @@ pub enum Cached {
     PlainBuiltin {
         kinds: Kinds,
         member: &'static Member,
+        /// It is `fetch`, which stands in for default values, and so is as common as indexing.
+        is_fetch: bool,
     },
     /// The name is not a member of hashes, so on one it reads an entry, which was last in this slot.
     Entry {

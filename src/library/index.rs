@@ -31,9 +31,9 @@ pub fn set_one(receiver: &mut Value, key: Value, value: Value) -> Result<()> {
     {
         return items.set(position, value);
     }
-    match (receiver.cast_mut::<Hash>(), key.as_key()) {
-        (Some(hash), Some(key)) => hash.insert(key, value),
-        _ => set(receiver, &[key], value),
+    match receiver.cast_mut::<Hash>() {
+        Some(hash) => hash.insert(key.cast_into().or_else(|key| hashes::key_of(&key))?, value),
+        None => set(receiver, &[key], value),
     }
 }
 

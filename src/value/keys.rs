@@ -93,7 +93,7 @@ impl Keys {
         self.find_by(key.known_hash_code()?, |slot| slot.is(key.as_value()))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn find_long(&self, key: &Str) -> Option<usize> {
         quota::burn((key.len() as u64 / quota::BYTES_PER_STEP) as u32);
         let bytes = key.as_bytes();

@@ -112,10 +112,15 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
             }
 
             macro_rules! equality {
-                ($a:expr, $b:expr, $to:expr, if_equal: $outcome:literal) => {{
+                ($mode:expr, $a:expr, $b:expr, $to:expr, if_equal: $outcome:literal) => {{
                     let (a, b): (&Value, &Value) = (at.get($a), $b);
                     if a.are_small_ints(b) || (a.is_atom() && b.is_atom()) {
                         branch!(a.is(b) == $outcome, $to);
+                    }
+                    if let (Some(a), Some(b)) = (afresh(a).get::<EnumMember>(), afresh(b).get::<EnumMember>())
+                        && !($mode.takes(0) || $mode.takes(1))
+                    {
+                        branch!(a.same_as(b) == $outcome, $to);
                     }
                     outside!(jump_on_equality(op));
                 }};
@@ -277,10 +282,10 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                 Op::JumpIfAtMostConst { a, ref to, ref b, .. } => order!(b, at.get(a), to, if_less: false),
                 Op::JumpIfGreaterConst { a, ref to, ref b, .. } => order!(b, at.get(a), to, if_less: true),
                 Op::JumpIfAtLeastConst { a, ref to, ref b, .. } => order!(at.get(a), b, to, if_less: false),
-                Op::JumpIfEqual { a, b, ref to, .. } => equality!(a, at.get(b), to, if_equal: true),
-                Op::JumpIfUnequal { a, b, ref to, .. } => equality!(a, at.get(b), to, if_equal: false),
-                Op::JumpIfEqualConst { a, ref to, ref b, .. } => equality!(a, b, to, if_equal: true),
-                Op::JumpIfUnequalConst { a, ref to, ref b, .. } => equality!(a, b, to, if_equal: false),
+                Op::JumpIfEqual { mode, a, b, ref to } => equality!(mode, a, at.get(b), to, if_equal: true),
+                Op::JumpIfUnequal { mode, a, b, ref to } => equality!(mode, a, at.get(b), to, if_equal: false),
+                Op::JumpIfEqualConst { mode, a, ref to, ref b } => equality!(mode, a, b, to, if_equal: true),
+                Op::JumpIfUnequalConst { mode, a, ref to, ref b } => equality!(mode, a, b, to, if_equal: false),
                 Op::TryJumpOnRemainder { mode, a, divisor, remainder, ref to } => {
                     let dividend = at.get(a).small_int();
                     if at.get(a).is_small_int() && dividend >> 32 == 0 && divisor != 0 {
@@ -461,7 +466,14 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                                 go!(1);
                             }
                         }
-                        (Cached::PlainBuiltin { kinds, member }, _) if kinds.contains(at.get(receiver).kind()) => {
+                        (Cached::PlainBuiltin { kinds, member, is_fetch }, _) if kinds.contains(at.get(receiver).kind()) => {
+                            if is_fetch && let Some((hash, slot)) = entry_at(at.get(receiver), at.get(args)) {
+                                let value = hash.slots().get_unchecked(slot).clone();
+                                at.clear(args, site.shape.count);
+                                at.release(receiver, mode.takes(0));
+                                at.deliver(dst, value);
+                                go!(1);
+                            }
                             outside!(call_plain_builtin(
                                 member,
                                 mode,
