@@ -135,10 +135,10 @@ impl Hash {
         self.header().keys.as_ref()?.find(key)
     }
 
-    /// The slot of this very key, if a glance finds it. `slot_of` has the last word.
+    /// The slot of a key, if a glance finds it. `slot_of` has the last word.
     #[inline(always)]
     pub fn evident_slot_of(&self, key: &Str) -> Option<usize> {
-        self.header().keys.as_ref()?.find_identical(key)
+        self.header().keys.as_ref()?.find_at_a_glance(key)
     }
 
     /// # Safety

@@ -87,10 +87,19 @@ impl Keys {
         self.find_by(key.hash_code(), |slot| slot.is(key.as_value()))
     }
 
-    /// As `find`, but calling nothing, and so blind to a long key that is equal without being the same object.
+    /// As `find`, but calling nothing, and so it may miss a long key.
     #[inline(always)]
-    pub fn find_identical(&self, key: &Str) -> Option<usize> {
-        self.find_by(key.known_hash_code()?, |slot| slot.is(key.as_value()))
+    pub fn find_at_a_glance(&self, key: &Str) -> Option<usize> {
+        self.find_by(
+            key.known_hash_code()?,
+            #[inline(always)]
+            |slot| {
+                slot.is(key.as_value())
+                    || (key.as_value().is_object()
+                        && key.len() <= text::TWO_WORDS
+                        && long_key(slot).is_some_and(|known| text::same_ends(known, key)))
+            },
+        )
     }
 
     #[inline(always)]
@@ -100,10 +109,7 @@ impl Keys {
         self.find_by(
             if self.header().buckets == 0 { 0 } else { key.hash_code() },
             #[inline(always)]
-            |slot| {
-                slot.is(key.as_value())
-                    || matches!(slot.cast::<Str>(), Some(known) if slot.is_object() && text::same_long_bytes(known, bytes))
-            },
+            |slot| slot.is(key.as_value()) || long_key(slot).is_some_and(|known| text::same_long_bytes(known, bytes)),
         )
     }
 
@@ -153,6 +159,11 @@ impl Keys {
         // SAFETY: just checked. The slot's bucket stays, so that searches go on past it.
         unsafe { *self.first_slot().add(slot) = Value::UNSET };
     }
+}
+
+#[inline(always)]
+fn long_key(slot: &Value) -> Option<&Str> {
+    if slot.is_object() { slot.cast() } else { None }
 }
 
 impl Clone for Keys {

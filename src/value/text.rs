@@ -205,9 +205,17 @@ pub(super) fn same_long_bytes(left: &[u8], right: &[u8]) -> bool {
     fn same_words(left: &[u8], right: &[u8]) -> bool {
         left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0).all(|(left, right)| left == right)
     }
+    same_ends(left, right) && (left.len() <= TWO_WORDS || same_words(left, right))
+}
+
+pub(super) const TWO_WORDS: usize = 16;
+
+/// Whether two long texts agree in length and in their first and last words, which up to `TWO_WORDS` is all they have.
+#[inline(always)]
+pub(super) fn same_ends(left: &[u8], right: &[u8]) -> bool {
     left.len() == right.len()
         && left.last_chunk::<8>() == right.last_chunk::<8>()
-        && if left.len() <= 16 { left.first_chunk::<8>() == right.first_chunk::<8>() } else { same_words(left, right) }
+        && left.first_chunk::<8>() == right.first_chunk::<8>()
 }
 
 /// The length in bytes of the first character of `bytes`, which is not empty. An invalid byte is one character.
