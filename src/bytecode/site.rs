@@ -125,11 +125,13 @@ pub struct Place {
     pub holder: Option<Reg>,
     /// The array type of a field. It may grow in place only when the sum is sure to pass.
     pub check: Option<Rc<TypeCheck>>,
+    /// No other write can reach the root while the path is in use.
+    pub is_undisturbed: bool,
 }
 
 impl Place {
     pub fn at(root: Root) -> Self {
-        Self { root, path: Vec::new(), holder: None, check: None }
+        Self { root, path: Vec::new(), holder: None, check: None, is_undisturbed: false }
     }
 
     pub fn indices(&self) -> impl Iterator<Item = Reg> {

@@ -31,10 +31,15 @@ pub fn set_one(receiver: &mut Value, key: Value, value: Value) -> Result<()> {
     {
         return items.set(position, value);
     }
-    match receiver.cast_mut::<Hash>() {
-        Some(hash) => hash.insert(key.cast_into().or_else(|key| hashes::key_of(&key))?, value),
-        None => set(receiver, &[key], value),
+    let (Some(hash), Some(name)) = (receiver.cast_mut::<Hash>(), key.borrow_key()) else {
+        return set(receiver, &[key], value);
+    };
+    match hash.slot_of(&name) {
+        Some(slot) => hash.slot_mut(slot)?.assign(value),
+        None => hash.add(name.clone(), value)?,
     }
+    key.discard();
+    Ok(())
 }
 
 pub fn set(receiver: &mut Value, args: &[Value], value: Value) -> Result<()> {

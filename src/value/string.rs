@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 use std::hash::{BuildHasher, Hasher};
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::{fmt, ptr, slice};
 
@@ -174,6 +176,11 @@ impl Str {
         Symbol(retag(&self.0, SHORT_SYMBOL, Kind::Symbol))
     }
 
+    /// A key as the script wrote it: a symbol, or this string.
+    pub fn as_written(&self, is_symbol: bool) -> Value {
+        if is_symbol { self.to_symbol().into() } else { self.clone().into() }
+    }
+
     /// Adds `tail`: in place when this is the only owner, so that a loop of appends takes linear time.
     pub fn append(&mut self, tail: &[u8]) -> Result<()> {
         if self.0.owners() != 1 {
@@ -317,9 +324,37 @@ fn bytes_of(text: &Value) -> &[u8] {
 /// The same bytes as a value of the other kind.
 #[inline]
 fn retag(text: &Value, short_tag: u8, kind: Kind) -> Value {
-    let bits = std::mem::ManuallyDrop::new(text.clone()).bits();
+    Value::clone(&retag_uncounted(text, short_tag, kind))
+}
+
+#[inline(always)]
+fn retag_uncounted(text: &Value, short_tag: u8, kind: Kind) -> ManuallyDrop<Value> {
     let tag = if text.is_object() { object_tag(kind) } else { text.tag() & 0b1110_0000 | short_tag };
-    Value::from_bits(bits & !0xff | u64::from(tag))
+    ManuallyDrop::new(Value::from_bits(text.bits() & !0xff | u64::from(tag)))
+}
+
+impl Value {
+    /// As `as_key`, without counting another owner.
+    #[inline(always)]
+    pub fn borrow_key(&self) -> Option<KeyRef<'_>> {
+        let word = match self.cast::<Str>() {
+            Some(_) => ManuallyDrop::new(Value::from_bits(self.bits())),
+            None => retag_uncounted(self.cast::<Symbol>()?.as_value(), SHORT_STRING, Kind::String),
+        };
+        Some(KeyRef(ManuallyDrop::new(Str(ManuallyDrop::into_inner(word))), PhantomData))
+    }
+}
+
+/// A string or a symbol, seen as a string.
+pub struct KeyRef<'a>(ManuallyDrop<Str>, PhantomData<&'a Value>);
+
+impl Deref for KeyRef<'_> {
+    type Target = Str;
+
+    #[inline(always)]
+    fn deref(&self) -> &Str {
+        &self.0
+    }
 }
 
 // SAFETY: these two tags are the forms of a string.

@@ -308,7 +308,7 @@ impl Value {
     /// A string, or a symbol's name: what may be a hash key.
     #[inline(always)]
     pub fn as_key(&self) -> Option<Str> {
-        self.cast::<Str>().cloned().or_else(|| self.cast::<Symbol>().map(Symbol::name))
+        self.borrow_key().as_deref().cloned()
     }
 
     /// The value in a form that can be matched on.

@@ -643,7 +643,7 @@ fn item_at<'a>(array: &'a Value, index: &Value) -> Option<&'a Value> {
 #[inline(always)]
 fn entry_at<'a>(hash: &'a Value, key: &Value) -> Option<(&'a Hash, usize)> {
     let hash = hash.cast::<Hash>()?;
-    Some((hash, hash.evident_slot_of(key.cast()?)?))
+    Some((hash, hash.evident_slot_of(&*key.borrow_key()?)?))
 }
 
 #[inline(always)]

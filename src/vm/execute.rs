@@ -117,7 +117,7 @@ impl Vm {
             Op::Unpack { mode, src, into, rest } => self.unpack(mode, src, into, rest.into()),
 
             Op::GetItem { mode, dst, src, index } => self.index_with(mode, dst, src, Value::small(index.into())),
-            Op::GetKey { mode, dst, src, ref key, .. } => self.index_with(mode, dst, src, as_written(key, mode)),
+            Op::GetKey { mode, dst, src, ref key, .. } => self.index_with(mode, dst, src, key.as_written(mode.is_symbolic())),
             Op::GetIndices { dst, operands } => self.get_indices(dst, operands),
             Op::SetIndices { mode, target, operands, ref place } => {
                 let mut operands: Vec<_> = self.stack.row(operands).iter_mut().map(Value::take).collect();
@@ -258,7 +258,7 @@ impl Vm {
                 Some(slot) => hash.slot_mut(slot).map(|slot| *slot = value),
                 None => hash.add(key.clone(), value),
             },
-            None => self.assign_index(mode, target, None, &mut [as_written(key, mode), value]),
+            None => self.assign_index(mode, target, None, &mut [key.as_written(mode.is_symbolic()), value]),
         }
     }
 
@@ -359,10 +359,6 @@ impl Vm {
 
 fn jump_sink(mode: Mode) -> Sink {
     if mode.jumps_on() { Sink::JUMP_IF_TRUTHY } else { Sink::JUMP_IF_FALSY }
-}
-
-fn as_written(key: &Str, mode: Mode) -> Value {
-    if mode.is_symbolic() { key.to_symbol().into() } else { key.clone().into() }
 }
 
 fn splatted(value: &Value) -> Result<&Array> {

@@ -135,10 +135,9 @@ impl Vm {
     pub(super) fn get_index(&mut self, mode: Mode, dst: Reg, a: Reg, b: Reg) -> Result<()> {
         let key = self.stack.fetch(b, mode.takes(1));
         if let Some(hash) = self.stack[a].cast::<Hash>()
-            && let Some(name) = key.as_key()
+            && let Some(name) = key.borrow_key()
         {
             let value = hash.get(&name).map_or(Value::NIL, Value::clone);
-            Value::from(name).discard();
             key.discard();
             self.release(a, mode);
             self.stack[dst].assign(value);

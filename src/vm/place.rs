@@ -13,10 +13,7 @@ fn position(container: &Value, key: &Value) -> Option<usize> {
     match container.cast::<Array>() {
         Some(array) if key.is_small_int() => index::position(key.small_int(), array.len()),
         Some(array) => index::position(Index::from_value(key)?.0, array.len()),
-        None => match key.cast::<Str>() {
-            Some(name) => container.cast::<Hash>()?.slot_of(name),
-            None => container.cast::<Hash>()?.slot_of(&key.as_key()?),
-        },
+        None => container.cast::<Hash>()?.slot_of(&*key.borrow_key()?),
     }
 }
 

@@ -139,7 +139,7 @@ impl<'a> Generator<'a> {
         let has_indices = self.keeps_indices(&receiver);
         let selector = match kind {
             LinkKind::Member { call, .. } => Selector::Member(call),
-            LinkKind::Index([index]) => match self.key_of(index).filter(|_| receiver.place.is_none()) {
+            LinkKind::Index([index]) => match self.key_of(index) {
                 Some((key, symbolic)) => Selector::Key(key, symbolic),
                 None => {
                     if !is_read_first && !self.is_inert(index) && !matches!(index.kind, NodeKind::Binary { .. }) {
@@ -199,6 +199,12 @@ impl<'a> Generator<'a> {
                 let shape = Shape { count: 1, ..Shape::default() };
                 let site = Site::new(self.string(call.name.text), Callee::Assign, shape, receiver.place);
                 self.emit_send(target, argument, site, Sink::NOWHERE, span);
+            }
+            Selector::Key(key, symbolic) if receiver.place.is_some() => {
+                let index = self.temporary();
+                self.load(key.as_written(symbolic), index, span);
+                let selector = Selector::Index(Src::taken(index));
+                return self.write(Slot { receiver, selector, leftovers, span }, value);
             }
             Selector::Key(key, symbolic) => {
                 let mode = Mode::taking([target.take, value.take]).symbolic(symbolic);

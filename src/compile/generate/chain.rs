@@ -28,9 +28,9 @@ impl Reached {
         Self { src: Src::taken(reg), place: None }
     }
 
-    /// The place of this value itself.
+    /// The place of this value itself. A variable is borrowed only where nothing else writes to it.
     pub fn into_place(self) -> Option<Place> {
-        self.place.or_else(|| (!self.src.take).then(|| Place::at(Root::Register(self.src.reg))))
+        self.place.or_else(|| (!self.src.take).then(|| Place { is_undisturbed: true, ..Place::at(Root::Register(self.src.reg)) }))
     }
 }
 
@@ -307,7 +307,9 @@ impl<'a> Generator<'a> {
 
     /// Lets go of a copy while other code runs, in case that code writes to the original.
     pub(super) fn forget(&mut self, reached: &Reached, span: Span) {
-        if let Some(place) = self.place_of(reached).filter(|_| reached.place.is_some()) {
+        if reached.place.as_ref().is_some_and(|place| !place.is_undisturbed)
+            && let Some(place) = self.place_of(reached)
+        {
             self.emit(Op::Forget { target: reached.src.reg, place: Box::new(place) }, span);
         }
     }
