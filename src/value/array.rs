@@ -280,7 +280,7 @@ impl Array {
     pub fn set(&mut self, index: usize, item: Value) -> Result<()> {
         assert!(index < self.unshared()?.length as usize);
         // SAFETY: just checked.
-        drop(unsafe { self.replace_unshared(index, item) });
+        unsafe { self.replace_unshared(index, item) }.discard();
         Ok(())
     }
 

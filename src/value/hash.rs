@@ -196,7 +196,7 @@ impl Hash {
     }
 
     /// The value in a slot that is in use, for writing.
-    #[inline]
+    #[inline(always)]
     pub fn slot_mut(&mut self, slot: usize) -> Result<&mut Value> {
         if self.header().owners != 1 {
             self.unshare()?;

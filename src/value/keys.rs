@@ -90,14 +90,15 @@ impl Keys {
     /// As `find`, but calling nothing, and so it may miss a long key.
     #[inline(always)]
     pub fn find_at_a_glance(&self, key: &Str) -> Option<usize> {
+        if !key.as_value().is_object() {
+            return self.find_by(key.hash_code(), |slot| slot.is(key.as_value()));
+        }
         self.find_by(
             key.known_hash_code()?,
             #[inline(always)]
             |slot| {
                 slot.is(key.as_value())
-                    || (key.as_value().is_object()
-                        && key.len() <= text::TWO_WORDS
-                        && long_key(slot).is_some_and(|known| text::same_ends(known, key)))
+                    || (key.len() <= text::TWO_WORDS && long_key(slot).is_some_and(|known| text::same_ends(known, key)))
             },
         )
     }

@@ -116,7 +116,7 @@ impl Vm {
         if self.stack[target].cast::<Array>().is_none() {
             return self.binary_with(BinaryOp::Append, mode, dst, target, item);
         }
-        let array = self.writable(target, place)?;
+        let array = self.writable_in_line(target, place)?;
         array.cast_mut::<Array>().expect("a place keeps its kind").push(item)?;
         let result = if dst == Sink::NOWHERE { Value::NIL } else { array.clone() };
         self.release(target, mode);
@@ -188,7 +188,7 @@ impl Vm {
         if !matches!(self.stack[target].kind(), Kind::Array | Kind::Hash) {
             return self.assign_index(mode, target, None, &mut [key, value]);
         }
-        index::set_one(self.writable(target, place)?, key, value)?;
+        index::set_one(self.writable_in_line(target, place)?, key, value)?;
         self.release(target, mode);
         self.pay(0);
         Ok(())

@@ -68,18 +68,23 @@ impl Vm {
         let mut content = unsafe { &mut *self.root(place.root) };
         for step in &place.path {
             let Some(position) = position(content, self.key(step)) else { return Ok(None) };
-            content = match content.kind() {
-                Kind::Array => content.cast_mut::<Array>().map(|array| array.item_mut(position)),
-                _ => content.cast_mut::<Hash>().map(|hash| hash.slot_mut(position)),
-            }
-            .expect("only a collection has positions")?;
+            content = if content.cast::<Array>().is_some() {
+                content.cast_mut::<Array>().expect("it was just seen").item_mut(position)?
+            } else {
+                content.cast_mut::<Hash>().expect("only a collection has positions").slot_mut(position)?
+            };
         }
         Ok(Some(content))
     }
 
     /// What a write to `target` should change: the content of its place, if it is a copy of that, or else itself.
-    #[inline]
+    #[inline(never)]
     pub(super) fn writable(&mut self, target: Reg, place: Option<&Place>) -> Result<&mut Value> {
+        self.writable_in_line(target, place)
+    }
+
+    #[inline(always)]
+    pub(super) fn writable_in_line(&mut self, target: Reg, place: Option<&Place>) -> Result<&mut Value> {
         let copy = &raw mut self.stack[target];
         // SAFETY: the register outlives the borrow of the VM, and is touched only if it is not the content.
         unsafe {
