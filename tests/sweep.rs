@@ -88,7 +88,9 @@ fn library_cases_stop_cleanly() {
 
 #[test]
 fn generated_programs_stop_cleanly() {
-    sweep_all((0..8).map(|seed| (format!("seed {seed}"), Script::new(generator::seeded(seed)))), 40, 40);
+    // A few generated programs grow without bound, which leaves no whole run to compare with.
+    let programs = (0..).map(|seed| (format!("seed {seed}"), Script::new(generator::seeded(seed))));
+    sweep_all(programs.filter(|(_, script)| script.run(ROOMY, false).result.is_ok()).take(8), 40, 40);
 }
 
 #[test]

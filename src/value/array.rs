@@ -301,10 +301,20 @@ impl Array {
     /// The item at `index`, which must exist, for writing through.
     #[inline(always)]
     pub fn item_mut(&mut self, index: usize) -> Result<&mut Value> {
-        let header = self.unshared()?;
+        assert!(index < self.unshared()?.length as usize);
+        // SAFETY: just checked.
+        Ok(unsafe { self.unshared_item(index) })
+    }
+
+    /// # Safety
+    ///
+    /// This is the only owner, and the item exists.
+    #[inline(always)]
+    pub unsafe fn unshared_item(&mut self, index: usize) -> &mut Value {
+        let header = self.header();
         header.checked_length.set(header.checked_length.get().min(index as u32));
-        // SAFETY: this is the only owner.
-        Ok(&mut unsafe { slice::from_raw_parts_mut(header.items, header.length as usize) }[index])
+        // SAFETY: the caller's promise.
+        unsafe { &mut *header.items.add(index) }
     }
 
     pub fn as_mut_slice(&mut self) -> Result<&mut [Value]> {

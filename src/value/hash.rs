@@ -145,10 +145,10 @@ impl Hash {
     ///
     /// This is the only owner, and the slot is in use.
     #[inline(always)]
-    pub unsafe fn replace_unshared(&mut self, slot: usize, value: Value) -> Value {
+    pub unsafe fn unshared_slot(&mut self, slot: usize) -> &mut Value {
         self.header().checked_type.set(0);
         // SAFETY: the caller's promise.
-        unsafe { Header::values(self.0.object()).add(slot).replace(value) }
+        unsafe { &mut *Header::values(self.0.object()).add(slot) }
     }
 
     /// The value in the slot that `hint` names, if that slot has this very key.
@@ -201,10 +201,9 @@ impl Hash {
         if self.header().owners != 1 {
             self.unshare()?;
         }
-        self.header().checked_type.set(0);
         assert!(slot < self.slots().len());
         // SAFETY: this is the only owner, and the slot is in use.
-        Ok(unsafe { &mut *Header::values(self.0.object()).add(slot) })
+        Ok(unsafe { self.unshared_slot(slot) })
     }
 
     #[inline(never)]

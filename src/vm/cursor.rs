@@ -87,6 +87,21 @@ impl<'v> Cursor<'v> {
         result
     }
 
+    /// What a write of `src` to `target` should change, if nothing but `target` can see it change.
+    #[inline(always)]
+    pub unsafe fn writable(&mut self, mode: Mode, target: Reg, place: Option<&Place>, src: Reg) -> Option<*mut Value> {
+        match place {
+            None if !mode.takes(0) && src != target && self.get(target).owners() == 1 => Some(self.slot(target)),
+            Some(place) if mode.takes(0) && !matches!(place.root, Root::Register(root) if root == src) => {
+                self.park(0);
+                let content = self.vm.evidently_writable(target, place);
+                self.unpark();
+                content
+            }
+            _ => None,
+        }
+    }
+
     /// The old value is dropped last, since the new one may have been read out of it.
     #[inline(always)]
     pub unsafe fn set(&mut self, register: Reg, value: Value) {

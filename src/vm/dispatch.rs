@@ -7,11 +7,12 @@
 use std::mem::ManuallyDrop;
 
 use super::cursor::{Cursor, header};
+use super::glance::{char_at, compare, entry_at, item_at};
 use super::stack::Frame;
 use super::{Progress, Vm};
 use crate::bytecode::*;
 use crate::quota;
-use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::syntax::ast::UnaryOp;
 use crate::value::*;
 
 /// Runs until there is progress to report, or an error to raise.
@@ -353,14 +354,16 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                     }
                 }
                 Op::SetIndex { mode, target, key, src, ref place } => {
-                    if place.is_none() && !mode.takes(0) && src != target && at.get(target).owners() == 1 {
-                        if item_at(at.get(target), at.get(key)).is_some() {
+                    if let Some(content) = at.writable(mode, target, place.as_deref(), src) {
+                        if item_at(&*content, at.get(key)).is_some() {
                             let (index, item) = (at.get(key).small_int() as usize, at.fetch(src, mode.takes(2)));
-                            at.discard((*at.slot(target).cast::<Array>()).replace_unshared(index, item));
+                            at.release(target, mode.takes(0));
+                            at.discard((*content.cast::<Array>()).replace_unshared(index, item));
                             go!(1);
-                        } else if let Some((_, slot)) = entry_at(at.get(target), at.get(key)) {
+                        } else if let Some((_, slot)) = entry_at(&*content, at.get(key)) {
                             let value = at.fetch(src, mode.takes(2));
-                            at.discard((*at.slot(target).cast::<Hash>()).replace_unshared(slot, value));
+                            at.release(target, mode.takes(0));
+                            at.discard(std::mem::replace((*content.cast::<Hash>()).unshared_slot(slot), value));
                             at.release(key, mode.takes(1));
                             go!(1);
                         }
@@ -466,7 +469,9 @@ pub(super) fn run(vm: &mut Vm) -> Result<()> {
                                 go!(1);
                             }
                         }
-                        (Cached::PlainBuiltin { kinds, member, is_fetch }, _) if kinds.contains(at.get(receiver).kind()) => {
+                        (Cached::PlainBuiltin { kinds, member, is_fetch }, _)
+                            if kinds.contains(at.get(receiver).kind()) =>
+                        {
                             if is_fetch && let Some((hash, slot)) = entry_at(at.get(receiver), at.get(args)) {
                                 let value = hash.slots().get_unchecked(slot).clone();
                                 at.clear(args, site.shape.count);
@@ -626,46 +631,4 @@ fn afresh(value: &Value) -> ManuallyDrop<Value> {
 #[inline(always)]
 fn or_nil(slot: &Value) -> Value {
     if slot.is_unset() { Value::NIL } else { slot.clone() }
-}
-
-/// The item that a small int picks, counting from the start.
-#[inline(always)]
-fn pick<'a, T>(items: &'a [T], index: &Value) -> Option<&'a T> {
-    let is_inside = index.is_small_int() && (index.small_int() as u64) < items.len() as u64;
-    if is_inside { Some(&items[index.small_int() as usize]) } else { None }
-}
-
-#[inline(always)]
-fn item_at<'a>(array: &'a Value, index: &Value) -> Option<&'a Value> {
-    pick(array.cast::<Array>()?, index)
-}
-
-#[inline(always)]
-fn entry_at<'a>(hash: &'a Value, key: &Value) -> Option<(&'a Hash, usize)> {
-    let hash = hash.cast::<Hash>()?;
-    Some((hash, hash.evident_slot_of(&*key.borrow_key()?)?))
-}
-
-#[inline(always)]
-fn char_at(text: &Value, index: &Value) -> Option<Str> {
-    let byte = *pick(text.cast::<Str>()?.as_known_ascii()?, index)?;
-    if byte.is_ascii() { Some(Str::from_ascii(byte)) } else { None }
-}
-
-/// The value of a comparison that needs no more than a glance.
-#[inline(never)]
-fn compare(op: BinaryOp, a: &Value, b: &Value) -> Option<bool> {
-    use BinaryOp::*;
-    match op {
-        Equal | NotEqual => Some(a.is_plainly_equal(b)? == (op == Equal)),
-        Less | GreaterOrEqual => Some(a.is_plainly_less(b)? == (op == Less)),
-        Greater | LessOrEqual => Some(b.is_plainly_less(a)? == (op == Greater)),
-        CaseEqual => match *a.get()? {
-            Range { start: Some(start), end: Some(end), exclusive } if start <= end && b.is_small_int() => {
-                Some(start <= b.small_int() && (b.small_int() < end || (b.small_int() == end && !exclusive)))
-            }
-            _ => None,
-        },
-        _ => None,
-    }
 }

@@ -117,7 +117,9 @@ impl Vm {
             Op::Unpack { mode, src, into, rest } => self.unpack(mode, src, into, rest.into()),
 
             Op::GetItem { mode, dst, src, index } => self.index_with(mode, dst, src, Value::small(index.into())),
-            Op::GetKey { mode, dst, src, ref key, .. } => self.index_with(mode, dst, src, key.as_written(mode.is_symbolic())),
+            Op::GetKey { mode, dst, src, ref key, .. } => {
+                self.index_with(mode, dst, src, key.as_written(mode.is_symbolic()))
+            }
             Op::GetIndices { dst, operands } => self.get_indices(dst, operands),
             Op::SetIndices { mode, target, operands, ref place } => {
                 let mut operands: Vec<_> = self.stack.row(operands).iter_mut().map(Value::take).collect();

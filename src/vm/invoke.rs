@@ -407,9 +407,11 @@ fn remember(site: &Site, receiver: &Value, target: &Target) {
         _ if library::yields_to_entry(&site.name) => return,
         (View::Hash(_), Target::Value(_)) => Cached::Entry { hint: 0 },
         (_, Target::Builtin(member)) if needs_the_vm(member) => return,
-        (_, Target::Builtin(member)) if site.calls_plainly(member) => {
-            Cached::PlainBuiltin { kinds: Kinds::of(receiver.kind()), member, is_fetch: site.name == Str::short("fetch") }
-        }
+        (_, Target::Builtin(member)) if site.calls_plainly(member) => Cached::PlainBuiltin {
+            kinds: Kinds::of(receiver.kind()),
+            member,
+            is_fetch: site.name == Str::short("fetch"),
+        },
         (_, Target::Builtin(member)) => Cached::Builtin { kind: receiver.kind(), member },
         _ => return,
     });

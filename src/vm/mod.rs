@@ -10,6 +10,7 @@ mod dispatch;
 mod errors;
 mod execute;
 mod files;
+mod glance;
 mod invoke;
 mod lookup;
 mod operators;

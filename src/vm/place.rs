@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::Vm;
+use super::glance::{entry_at, item_at};
 use crate::bytecode::*;
 use crate::library::{FromValue, Index, index};
 use crate::value::*;
@@ -75,6 +76,29 @@ impl Vm {
             };
         }
         Ok(Some(content))
+    }
+
+    /// The place's content, if a glance shows that only `copy` shares it, and that nothing shares the way to it.
+    #[inline(never)]
+    pub(super) fn evidently_writable(&mut self, copy: Reg, place: &Place) -> Option<*mut Value> {
+        // SAFETY: as for `locate`. Each container has one owner, and each position is inside it.
+        unsafe {
+            let mut content = &mut *self.root(place.root);
+            for step in &place.path {
+                let key = self.key(step);
+                if content.owners() != 1 {
+                    return None;
+                }
+                content = if item_at(content, key).is_some() {
+                    content.cast_mut::<Array>()?.unshared_item(key.small_int() as usize)
+                } else {
+                    let (_, slot) = entry_at(content, key)?;
+                    content.cast_mut::<Hash>()?.unshared_slot(slot)
+                };
+            }
+            let copy = &self.stack[copy];
+            (content.owners() == 2 && content.is(copy) && !std::ptr::eq(content, copy)).then_some(content)
+        }
     }
 
     /// What a write to `target` should change: the content of its place, if it is a copy of that, or else itself.

@@ -118,6 +118,7 @@ const ANY: Rule = Rule {
     simple: &["$v", "$v", "nil", "true", ":name", "$i", "$a", "$x", "$s"],
     nested: &[
         "$I", "$X", "$S", "$A", "$G", "$H", "$C", "[$V, $V]", "($V || $V)", "($V && $V)", "$v&.to_s", "($V + $V)",
+        "$h.fetch($S, $V)", "$h[$S]",
         "[$a, $a.push($I), $a]", "[$h, begin\n$B$h\nend, $h]", "($V < $V rescue $V)", "$P[$I]", "3.times { |i1|\n$L}",
         "(begin\n$Bend)", "(begin\n$Brescue\n$Belse\n$Bend)",
     ],

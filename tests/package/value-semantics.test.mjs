@@ -137,3 +137,44 @@ for (const [name, [prefix, script]] of Object.entries(SETTINGS)) {
     }
   });
 }
+
+test("a key is found by its text, however it was made, and not by a key that nearly has it", () => {
+  for (const length of [1, 7, 8, 9, 16, 17, 24, 63, 64, 65]) {
+    for (const others of [0, 20]) {
+      const source = `
+        keys = (0...${length}).map { |at| "k" * at + "x" + "k" * (${length} - at - 1) }
+        outer = { inner: {} }
+        ${others}.times { |n| outer[:inner]["other #{n}"] = n }
+        keys.each_with_index { |key, at| outer[:inner][key] = at }
+        keys.map do |key|
+          twin = key.chars.join
+          2.times { outer[:inner][twin] += 100; outer[:inner][twin.to_sym] += 100 }
+          [outer[:inner][key], outer[:inner].fetch(twin, -1), outer[:inner].fetch("k" * ${length}, -1)]
+        end`;
+      assert.deepEqual(
+        evaluate(source),
+        Array.from({ length }, (_, at) => [at + 400, at + 400, -1]),
+      );
+    }
+  }
+});
+
+test("a value that has passed a type is checked again after a write deep inside it", () => {
+  const shapes = [
+    ["array<array<int>>", "[[1], [2, 3]]", "[1][at]", "0"],
+    ["hash<string, hash<string, int>>", "{ a: { b: 1 } }", "[:a][at]", '"b"'],
+  ];
+  for (const [type, literal, path, at] of shapes) {
+    const source = `
+      def accept(value: ${type})
+        "passes"
+      end
+      value = JSON.parse(JSON.stringify(${literal}))
+      at = ${at}
+      [7, "seven", 7].map do |item|
+        value${path} = item
+        accept(value) rescue "fails"
+      end`;
+    assert.deepEqual(evaluate(source), ["passes", "fails", "passes"]);
+  }
+});

@@ -67,7 +67,9 @@ describe("running", () => {
     await app.page.keyboard.press("ControlOrMeta+Enter");
     await app.sees("#result", "[2, 4, 6]");
     assert.equal(await app.source(), source);
-    const { steps } = new Sandbox().run(source, { globals: { rows: [1, 2, 3] } }).usage;
+    // The demo capability is one more global for the run to set up.
+    const sandbox = new Sandbox({ globals: { rows: [1, 2, 3] }, capabilities: { shop: { orders: () => [] } } });
+    const { steps } = sandbox.run(source).usage;
     const meter = app.page.getByRole("meter", { name: "Steps used" });
     assert.equal(await meter.getAttribute("aria-valuetext"), `${steps} of 1,000,000`);
   });

@@ -30,7 +30,9 @@ impl Reached {
 
     /// The place of this value itself. A variable is borrowed only where nothing else writes to it.
     pub fn into_place(self) -> Option<Place> {
-        self.place.or_else(|| (!self.src.take).then(|| Place { is_undisturbed: true, ..Place::at(Root::Register(self.src.reg)) }))
+        self.place.or_else(|| {
+            (!self.src.take).then(|| Place { is_undisturbed: true, ..Place::at(Root::Register(self.src.reg)) })
+        })
     }
 }
 
