@@ -2,7 +2,7 @@
 
 use super::{Block, Described, Key, NoBlock, Promised, compare};
 use crate::value::*;
-use crate::{error, fail};
+use crate::{error, fail, quota};
 
 members! { UNIVERSAL;
     /// Whether the value is nil.
@@ -53,6 +53,7 @@ members! { UNIVERSAL;
     ///
     ///     seen = nil; [3, 1].sort.tap { |sorted| seen = sorted }.first # => 1
     "tap" async fn(value: Value, block: Block) -> Value {
+        quota::charge(1)?;
         block.call(value.clone()).await;
         Ok(value)
     }
@@ -61,6 +62,7 @@ members! { UNIVERSAL;
     ///
     ///     5.yield_self { |n| n * n } # => 25
     "yield_self" async fn(value: Value, block: Block) -> Value {
+        quota::charge(1)?;
         Ok(block.call(value).await)
     }
 

@@ -104,7 +104,7 @@ members! { CONSTRUCTORS;
         if total.is_some() == parts[..5].iter().any(|(count, _)| count.is_some()) {
             fail!("Duration.build takes either seconds or keywords: Duration.build(90), Duration.build(hours: 1)");
         }
-        quota::charge(2)?;
+        quota::charge(4)?;
         Duration::checked(sum_of(&parts))
     }
 

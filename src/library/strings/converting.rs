@@ -139,6 +139,6 @@ fn leading_int(text: &[u8], usual_radix: u32) -> Result<i64> {
         int = int.and_then(|int| int.checked_mul(radix.into())?.checked_add(signed));
         rest = &rest[if rest.get(1) == Some(&b'_') { 2 } else { 1 }..];
     }
-    charge_scan(2 * (text.len() - rest.len()))?;
+    charge_scan(3 * (text.len() - rest.len()))?;
     int.ok_or_else(|| not_a_number("an int of up to 64 bits", text, ""))
 }

@@ -97,7 +97,7 @@ members! { CLOCK;
 }
 
 fn from_parts(year: Index, parts: [Part; 5], usec: Option<OrNil<Number>>, zone: Zone) -> Result<Time> {
-    crate::quota::charge(1)?;
+    crate::quota::charge(4)?;
     let [month, day, hour, minute, second] = parts.map(|part| part.and_then(|part| part.0).map(|part| part.0));
     let wall = || {
         let months = month.unwrap_or(1).checked_sub(1)?;
