@@ -5,9 +5,8 @@
 mod generator;
 mod native;
 
-use native::{Outcome, ROOMY, Script};
+use native::{ROOMY, Script};
 use vibescript::quota::Quotas;
-use vibescript::value::Cause;
 
 const QUOTAS: Quotas = Quotas { steps: 1_000_000, ..ROOMY };
 
@@ -21,9 +20,7 @@ fn difference(script: &Script) -> Option<String> {
     if let Some((fast, plain)) = fast.output.lines().zip(plain.output.lines()).find(|(fast, plain)| fast != plain) {
         return Some(format!("optimized: {fast}\nplain:     {plain}"));
     }
-    let was_halted =
-        |outcome: &Outcome| outcome.result.as_ref().is_err_and(|failed| matches!(failed.cause, Cause::Halt(_)));
-    if was_halted(&fast) || was_halted(&plain) {
+    if fast.was_halted() || plain.was_halted() {
         return None;
     }
     // Memory costs steps, and the two differ in their registers, tasks and constants.

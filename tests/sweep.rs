@@ -41,7 +41,7 @@ fn below(limit: u64, count: u64) -> impl Iterator<Item = u64> {
 fn sweep(script: &Script, step_quotas: u64, memory_quotas: u64) -> Result<(), String> {
     let whole = script.run(ROOMY, true);
     let (steps, memory_bytes) = (whole.usage.steps, whole.usage.peak_memory_bytes as u64);
-    if whole.result.as_ref().is_err_and(|failed| matches!(failed.cause, Cause::Halt(_))) {
+    if whole.was_halted() {
         return Err(format!("it needs more than it was given: {:?}", whole.result));
     }
     let exact = script.run(Quotas { steps, memory_bytes, ..ROOMY }, true);
@@ -90,7 +90,7 @@ fn library_cases_stop_cleanly() {
 fn generated_programs_stop_cleanly() {
     // A few generated programs grow without bound, which leaves no whole run to compare with.
     let programs = (0..).map(|seed| (format!("seed {seed}"), Script::new(generator::seeded(seed))));
-    sweep_all(programs.filter(|(_, script)| script.run(ROOMY, false).result.is_ok()).take(8), 40, 40);
+    sweep_all(programs.filter(|(_, script)| !script.run(ROOMY, false).was_halted()).take(8), 40, 40);
 }
 
 #[test]

@@ -31,15 +31,10 @@ pub fn set_one(receiver: &mut Value, key: Value, value: Value) -> Result<()> {
     {
         return items.set(position, value);
     }
-    let (Some(hash), Some(name)) = (receiver.cast_mut::<Hash>(), key.borrow_key()) else {
-        return set(receiver, &[key], value);
-    };
-    match hash.slot_of(&name) {
-        Some(slot) => hash.slot_mut(slot)?.assign(value),
-        None => hash.add(name.clone(), value)?,
+    match (receiver.cast_mut::<Hash>(), key.as_key()) {
+        (Some(hash), Some(key)) => hash.insert(key, value),
+        _ => set(receiver, &[key], value),
     }
-    key.discard();
-    Ok(())
 }
 
 pub fn set(receiver: &mut Value, args: &[Value], value: Value) -> Result<()> {

@@ -81,17 +81,14 @@ impl Keys {
 
     #[inline(always)]
     pub fn find(&self, key: &Str) -> Option<usize> {
-        if key.as_value().is_object() {
-            return self.find_long(key);
-        }
-        self.find_by(key.hash_code(), |slot| slot.is(key.as_value()))
+        if key.as_value().is_object() { self.find_long(key) } else { self.find_short(key) }
     }
 
     /// As `find`, but calling nothing, and so it may miss a long key.
     #[inline(always)]
     pub fn find_at_a_glance(&self, key: &Str) -> Option<usize> {
         if !key.as_value().is_object() {
-            return self.find_by(key.hash_code(), |slot| slot.is(key.as_value()));
+            return self.find_short(key);
         }
         self.find_by(
             key.known_hash_code()?,
@@ -101,6 +98,11 @@ impl Keys {
                     || (key.len() <= text::TWO_WORDS && long_key(slot).is_some_and(|known| text::same_ends(known, key)))
             },
         )
+    }
+
+    #[inline(always)]
+    fn find_short(&self, key: &Str) -> Option<usize> {
+        self.find_by(key.hash_code(), |slot| slot.is(key.as_value()))
     }
 
     #[inline(always)]

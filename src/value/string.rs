@@ -279,14 +279,11 @@ impl Str {
         }
     }
 
-    /// The hash code, if it takes no work and the string is too short for a search to be charged for.
+    /// A long string's hash code, if it is already known and a search for the string would cost no step.
     #[inline(always)]
     pub(super) fn known_hash_code(&self) -> Option<u32> {
-        match self.header() {
-            None => Some(self.hash_code()),
-            Some(header) if header.hash.get() == 0 || u64::from(header.length) >= crate::quota::BYTES_PER_STEP => None,
-            Some(header) => Some(header.hash.get()),
-        }
+        let header = self.header()?;
+        (header.hash.get() != 0 && u64::from(header.length) < crate::quota::BYTES_PER_STEP).then_some(header.hash.get())
     }
 
     #[inline(never)]

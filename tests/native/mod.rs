@@ -44,6 +44,12 @@ pub struct Outcome {
     pub leaked_bytes: usize,
 }
 
+impl Outcome {
+    pub fn was_halted(&self) -> bool {
+        self.result.as_ref().is_err_and(|failed| matches!(failed.cause, Cause::Halt(_)))
+    }
+}
+
 #[derive(Default)]
 struct TestHost {
     modules: HashMap<String, String>,
